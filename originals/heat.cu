@@ -65,8 +65,13 @@ extern "C" __global__ void heat_colour(const float *plate, size_t plate_len, uch
                                      min(max(level - 510, 0), 255), 255);
 }
 
+// A sanitizer or a profiler stops at every launch. For those, build with -DFRAMES=1.
+#ifndef FRAMES
+#define FRAMES 60
+#endif
+
 enum Variant { GLOBAL, TEXTURE, TUNED };
-enum { SIDE = 1024, CELLS = SIDE * SIDE, STEPS = 90, FRAMES = 60 };
+enum { SIDE = 1024, CELLS = SIDE * SIDE, STEPS = 90 };
 
 static cudaError_t make_texture(cudaTextureObject_t *texture, float *plate) {
     cudaResourceDesc resource = {};

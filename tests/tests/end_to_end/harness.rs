@@ -1,6 +1,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
+use std::sync::RwLock;
 
 use serde_json::Value;
 use tempfile::TempDir;
@@ -11,6 +12,9 @@ pub const DEVICE: &str = if cfg!(feature = "gpu") {
 } else {
     "emulator"
 };
+
+/// Shared by the programs that run, or held by one that needs the device to itself.
+static DEVICE_IN_USE: RwLock<()> = RwLock::new(());
 
 pub fn repo() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
@@ -108,6 +112,18 @@ pub struct Finished {
 
 impl Finished {
     pub fn of(command: &mut Command) -> Self {
+        let _shared = DEVICE_IN_USE.read();
+        Self::wait_for(command)
+    }
+
+    /// Programs take turns on a GPU, so one that waits for each of many launches crawls in company.
+    #[cfg(feature = "gpu")]
+    pub fn alone(command: &mut Command) -> Self {
+        let _exclusive = DEVICE_IN_USE.write();
+        Self::wait_for(command)
+    }
+
+    fn wait_for(command: &mut Command) -> Self {
         let Output {
             status,
             stdout,

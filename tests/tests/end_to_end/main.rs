@@ -1,12 +1,12 @@
 //! Runs `warpwise` as a user does: on the emulator, or with the feature `gpu` on GPU 0.
 
 mod bad_input;
+#[cfg(feature = "gpu")]
+mod bench;
 mod command_line;
 #[cfg(target_os = "linux")]
 mod driver;
 mod findings;
-#[cfg(feature = "gpu")]
-mod gpu;
 mod harness;
 mod kernels;
 mod launch;
@@ -16,5 +16,7 @@ mod mistakes;
 mod pictures;
 mod properties;
 mod ptx;
+#[cfg(feature = "gpu")]
+mod sanitizer;
 mod show;
 mod tools;

@@ -146,15 +146,24 @@ cleanup:
 // The same plate in doubles. A step leaves each cell the mean of its neighbours.
 static const double *simulate_on_cpu(const float *sources) {
     static double plates[2][CELLS];
+    // A test for each cell would triple the time, so the sources are listed once, and the two ends
+    // of a row are done apart.
+    static int stamps[CELLS];
+    int stamp_count = 0;
+    for (int i = 0; i < CELLS; i++)
+        if (sources[i] != 0.0f) stamps[stamp_count++] = i;
+
     for (int step = 0; step < FRAMES * STEPS; step++) {
         double *old = plates[step % 2], *next = plates[1 - step % 2];
-        for (int i = 0; i < CELLS; i++) old[i] = sources[i] != 0.0f ? sources[i] : old[i];
-        for (int y = 0; y < SIDE; y++) {
+        for (int i = 0; i < stamp_count; i++) old[stamps[i]] = sources[stamps[i]];
+        for (int y = 0, last = SIDE - 1; y < SIDE; y++) {
             const double *row = old + y * SIDE;
-            const double *above = y > 0 ? row - SIDE : row, *below = y + 1 < SIDE ? row + SIDE : row;
-            for (int x = 0; x < SIDE; x++)
-                next[y * SIDE + x] =
-                    (row[x - (x > 0)] + row[x + (x + 1 < SIDE)] + above[x] + below[x]) / 4;
+            const double *above = y > 0 ? row - SIDE : row, *below = y < last ? row + SIDE : row;
+            double *out = next + y * SIDE;
+            out[0] = (row[0] + row[1] + above[0] + below[0]) / 4;
+            for (int x = 1; x < last; x++)
+                out[x] = (row[x - 1] + row[x + 1] + above[x] + below[x]) / 4;
+            out[last] = (row[last - 1] + row[last] + above[last] + below[last]) / 4;
         }
     }
     return plates[FRAMES * STEPS % 2];
@@ -174,6 +183,7 @@ int main(void) {
     rectangle(sources, 832, 192, 1, 1, 1.0f);
     rectangle(sources, 544, 256, 32, 256, 0.0001f);
     rectangle(sources, 384, 608, 1, 1, 0.0001f);
+    printf("Working out %d steps on the CPU first, to check against.\n", FRAMES * STEPS);
     const double *expected = simulate_on_cpu(sources);
     // A step adds at most four roundings of 2^-24 to a cell's error, and never magnifies it.
     const double bound = 4.0 * FRAMES * STEPS / (1 << 24);

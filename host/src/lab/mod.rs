@@ -12,6 +12,7 @@ mod trial;
 mod verdict;
 
 use std::cell::RefCell;
+use std::path::PathBuf;
 
 use anyhow::Result;
 use image::RgbImage;
@@ -27,7 +28,7 @@ pub use trial::Trial;
 pub use verdict::Verdict;
 
 use crate::gpu::{Gpu, Language, Program};
-use crate::output::Animation;
+use crate::output::{Animation, Folder};
 
 pub struct Lab<'a> {
     pub gpu: &'a Gpu,
@@ -77,19 +78,19 @@ impl Lab<'_> {
     }
 
     pub fn save_animation(&self, name: &str, animation: Animation) -> Result<()> {
-        if self.uses_tools() || self.is_bench() {
-            return Ok(());
-        }
-        let path = self.session.folder.save_gif(name, &animation)?;
-        self.report.borrow_mut().files.push(path);
-        Ok(())
+        self.save_with(|folder| folder.save_gif(name, &animation))
     }
 
     pub fn save(&self, name: &str, picture: &RgbImage) -> Result<()> {
+        self.save_with(|folder| folder.save_png(name, picture))
+    }
+
+    /// Only a plain run writes pictures, and its report lists them.
+    fn save_with(&self, write: impl FnOnce(&Folder) -> Result<PathBuf>) -> Result<()> {
         if self.uses_tools() || self.is_bench() {
             return Ok(());
         }
-        let path = self.session.folder.save_png(name, picture)?;
+        let path: PathBuf = write(&self.session.folder)?;
         self.report.borrow_mut().files.push(path);
         Ok(())
     }

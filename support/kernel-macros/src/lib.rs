@@ -1,106 +1,89 @@
-//! `cuda_std`'s attributes expand to `#[nvvm_internal(…)]`, which rust-cuda's back end would read.
-//! This macro of that name turns each into what rustc understands, and into a `link_section` that
-//! tells our linker the rest.
+//! The macros of `warpwise_kit::prelude`, and the attribute that `cuda_std`'s expand to.
 
-use proc_macro2::TokenStream;
-use quote::{format_ident, quote};
-use syn::spanned::Spanned;
-use syn::{Error, FnArg, Ident, ItemFn, LitInt, Result, Type, parenthesized, parse_quote};
+mod back_end;
+mod data;
+mod kernel;
+mod print;
+
+use proc_macro::TokenStream;
+use syn::parse::{ParseStream, Parser};
+
+/// Makes a function a kernel. On the host, the function of the same name launches it.
+///
+/// The launcher takes a `warpwise::Launch` and then an argument for each parameter. It is safe
+/// unless the kernel is an `unsafe fn`, and refuses a launch that does not fit. For it, the crate
+/// depends on `warpwise` when it is built for the host.
+///
+/// | parameter | the host passes | refused unless |
+/// |---|---|---|
+/// | a number, a `bool` or a struct of plain data | the value | |
+/// | `&[T]` | `&buffer` | |
+/// | `Matrix<T>` | `(&buffer, width, height)` | the buffer has that size |
+/// | `Texels` | `&texture` | |
+/// | `PerThread<T>` | `&mut buffer` | there is a thread for each element |
+/// | `GridStride<T>` | `&mut buffer` | |
+/// | `PerBlock<T>` | `&mut buffer` | it has one element a block |
+/// | `PerPixel<T>`, `PerTile<T, W, H>` | `(&mut buffer, width, height)` | it has that size, and the grid covers it |
+/// | `&[AtomicU32]`, and other atomics | `&mut buffer` | |
+/// | `&mut [T]` | `&mut buffer` | the launch is one thread |
+/// | `&[Slot<T>]`, which takes `unsafe` to use | `&mut buffer` | |
+/// | `Shared<…>` | nothing | |
+/// | `Warp` | nothing | blocks are whole warps |
+///
+/// In place of a slice `[T]` there may be an array `[T; N]`, whose length is then checked, or one
+/// `T`, for which the host passes a `DeviceBox`. Write these types as they are here, not through an
+/// alias. Whatever a kernel writes must not overlap any other argument.
+///
+/// | option | the launcher refuses |
+/// |---|---|
+/// | none | a launch that is not 1-D; with a `PerPixel` or a `PerTile`, one that is not 1-D or 2-D |
+/// | `dimensions = 2` | one with more dimensions than that |
+/// | `block = 256`, `block = (32, 8)` | blocks of any other shape |
+/// | `one_block` | a grid of more |
+/// | `same_len(a, b)` | buffers of different lengths. So a check of an index in one serves for all |
+/// | `T = [i32, f32]` | any other type or constant for the kernel's one generic parameter |
+///
+/// A generic kernel is compiled for each of its list. In the PTX, that follows the first word of its
+/// name: `add_tuned` becomes `add_i32_tuned`.
+#[proc_macro_attribute]
+pub fn kernel(options: TokenStream, item: TokenStream) -> TokenStream {
+    finish(kernel::expand(options.into(), item.into()))
+}
+
+/// Declares an array in constant memory: `#[constant] pub static FILTER: [f32; 25];`
+///
+/// It holds zeros until the host calls `kernels.write_constant(&FILTER, &values)`.
+#[proc_macro_attribute]
+pub fn constant(options: TokenStream, item: TokenStream) -> TokenStream {
+    finish(data::constant(options.into(), item.into()))
+}
+
+/// Lets a `DeviceBuffer` hold a struct. The struct must derive `bytemuck::Pod` too.
+#[proc_macro_derive(DeviceCopy)]
+pub fn device_copy(item: TokenStream) -> TokenStream {
+    finish(data::device_copy(item.into()))
+}
+
+/// As Rust's own. The text appears when the host next waits for the device.
+#[proc_macro]
+pub fn print(arguments: TokenStream) -> TokenStream {
+    finish(print::expand(arguments.into(), ""))
+}
+
+/// As Rust's own. The line appears when the host next waits for the device.
+#[proc_macro]
+pub fn println(arguments: TokenStream) -> TokenStream {
+    finish(print::expand(arguments.into(), "\n"))
+}
 
 #[proc_macro_attribute]
-pub fn nvvm_internal(
-    request: proc_macro::TokenStream,
-    item: proc_macro::TokenStream,
-) -> proc_macro::TokenStream {
-    let expand = |request: syn::parse::ParseStream| expand(request, item.into());
-    syn::parse::Parser::parse(expand, request)
-        .unwrap_or_else(Error::into_compile_error)
+pub fn nvvm_internal(request: TokenStream, item: TokenStream) -> TokenStream {
+    let expand = |request: ParseStream| back_end::expand(request, item.into());
+    finish(expand.parse(request))
+}
+
+fn finish(expansion: syn::Result<proc_macro2::TokenStream>) -> TokenStream {
+    expansion
+        .unwrap_or_else(syn::Error::into_compile_error)
         .into()
-}
-
-fn expand(request: syn::parse::ParseStream, item: TokenStream) -> Result<TokenStream> {
-    let kind: Ident = request.parse()?;
-    if kind == "used" {
-        return Ok(exported(item));
-    }
-    let arguments;
-    parenthesized!(arguments in request);
-    match kind.to_string().as_str() {
-        "kernel" if arguments.is_empty() => Ok(kernel(syn::parse2(item)?)),
-        "kernel" => Err(arguments.error("`#[kernel]` takes no hints here")),
-        "addrspace" => in_address_space(&arguments.parse()?, item),
-        _ => Err(Error::new(kind.span(), "unknown `nvvm_internal` attribute")),
-    }
-}
-
-/// The linker puts it in the PTX module that is named after its Rust module.
-fn exported(item: TokenStream) -> TokenStream {
-    quote! {
-        #[unsafe(link_section = concat!("kernel:", module_path!()))]
-        #item
-    }
-}
-
-fn kernel(mut function: ItemFn) -> TokenStream {
-    function.sig.abi = Some(parse_quote!(extern "ptx-kernel"));
-    let parameters = std::mem::take(&mut function.sig.inputs);
-    for (index, parameter) in parameters.into_iter().enumerate() {
-        let (FnArg::Typed(slice), Some(element)) = (&parameter, slice_element(&parameter)) else {
-            function.sig.inputs.push(parameter);
-            continue;
-        };
-        let (start, len) = (
-            format_ident!("__start_{index}"),
-            format_ident!("__len_{index}"),
-        );
-        // A reference, not a pointer: rustc then tells LLVM when the elements are read-only.
-        function
-            .sig
-            .inputs
-            .push(parse_quote!(#start: &[#element; 0]));
-        function.sig.inputs.push(parse_quote!(#len: usize));
-        let pattern = &slice.pat;
-        let rebuild = parse_quote! {
-            let #pattern = unsafe { ::core::slice::from_raw_parts(#start.as_ptr(), #len) };
-        };
-        function.block.stmts.insert(0, rebuild);
-    }
-    exported(quote!(#function))
-}
-
-fn slice_element(parameter: &FnArg) -> Option<&Type> {
-    let FnArg::Typed(parameter) = parameter else {
-        return None;
-    };
-    let Type::Reference(reference) = ungrouped(&parameter.ty) else {
-        return None;
-    };
-    let Type::Slice(slice) = ungrouped(&reference.elem) else {
-        return None;
-    };
-    Some(&slice.elem)
-}
-
-/// A type that came through a `macro_rules!` parameter is inside an invisible group.
-fn ungrouped(mut ty: &Type) -> &Type {
-    while let Type::Group(group) = ty {
-        ty = &group.elem;
-    }
-    ty
-}
-
-fn in_address_space(number: &LitInt, item: TokenStream) -> Result<TokenStream> {
-    let section = match number.base10_parse()? {
-        1 => "space:global",
-        3 => "space:shared",
-        4 => "space:constant",
-        _ => {
-            let message = "a static cannot be in local memory: use a local variable";
-            return Err(Error::new(item.span(), message));
-        }
-    };
-    Ok(quote! {
-        #[unsafe(link_section = #section)]
-        #item
-    })
 }

@@ -17,6 +17,7 @@
 )]
 
 mod maths;
+mod proof;
 mod threads;
 
 pub use warpwise_kernel_macros::nvvm_internal;

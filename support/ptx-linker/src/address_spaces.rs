@@ -2,7 +2,7 @@
 //!
 //! Rust has no address spaces, so the attribute macro leaves the request in a `link_section`.
 
-use crate::llvm::Module;
+use crate::llvm::{Module, Variable};
 
 const GLOBAL: u32 = 1;
 const SHARED: u32 = 3;
@@ -28,7 +28,9 @@ pub fn hold_statics(module: &Module) {
 pub fn place_statics(module: &Module) {
     for variable in module.variables() {
         match variable.section().as_str() {
-            "space:shared" => variable.move_to(SHARED).forget_initial_value(),
+            "space:shared" | "space:shared:parameter" => {
+                variable.move_to(SHARED).forget_initial_value()
+            }
             "space:constant" => variable.move_to(CONSTANT).set_written_by_host(),
             "space:global" => variable.move_to(GLOBAL).set_written_by_host(),
             _ if variable.name() == DYNAMIC_SHARED => {
@@ -39,6 +41,11 @@ pub fn place_statics(module: &Module) {
             _ => {}
         }
     }
+}
+
+/// Whether it is in a memory in which address 0 is valid.
+pub fn starts_at_zero(variable: Variable) -> bool {
+    [SHARED, CONSTANT].contains(&variable.address_space())
 }
 
 pub fn is_dynamic_shared(name: &str) -> bool {

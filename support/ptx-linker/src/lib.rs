@@ -10,37 +10,29 @@ mod casts;
 mod checks;
 mod floats;
 mod inputs;
+mod job;
 mod llvm;
+mod nulls;
 mod options;
 mod panics;
 mod pipeline;
+mod proof;
 mod source_lines;
 mod symbols;
 mod tidy;
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, ensure};
 
+pub use job::Job;
 pub use llvm::library::find as find_llvm;
 use llvm::{Context, Module};
 pub use options::Options;
+pub use proof::Refused;
 
 /// Opens each module of a [`link`] result, followed by its name.
 const MODULE_MARK: &str = "// Module: ";
-
-pub struct Job<'a> {
-    /// The Rust toolchain that wrote the inputs.
-    pub sysroot: &'a Path,
-    /// Bitcode files and `.rlib` archives of them.
-    pub inputs: &'a [PathBuf],
-    /// The kernel crate. Source lines name its files and no others.
-    pub crate_folder: &'a Path,
-    /// What the paths of those files are relative to.
-    pub source_root: &'a Path,
-    pub options: Options,
-}
 
 /// Returns all modules in one text, because cargo expects one file of a crate; see [`split`].
 pub fn link(job: &Job) -> Result<String> {
@@ -58,6 +50,7 @@ pub fn link(job: &Job) -> Result<String> {
     floats::set_modes(&program, &job.options);
     pipeline::inline_byte_comparisons(&program);
     program.verify()?;
+    proof::prove(&program, job)?;
 
     let names = symbols::module_names(&program);
     ensure!(
@@ -80,18 +73,19 @@ fn compile_module(mut module: Module, name: &str, job: &Job) -> Result<String> {
     checks::predicate(&module);
     casts::use_hardware(&mut module)?;
     address_spaces::place_statics(&module);
-    symbols::export_host_statics(&module)?;
+    let statics: Vec<String> = symbols::export_host_statics(&module)?;
     pipeline::optimise(&mut module)?;
+    nulls::keep_wide(&mut module)?;
     symbols::refuse_undefined(&module)?;
     symbols::make_readable(&module);
     atomics::spell_out_orderings(&module);
     if job.options.line_info {
-        source_lines::point_at_own_code(&mut module, job.crate_folder, job.source_root);
+        source_lines::point_at_own_code(&mut module, job);
     } else {
         module.strip_debug_info();
     }
     checks::merge(&module);
-    Ok(tidy::tidy(&module.into_ptx()?))
+    Ok(tidy::tidy(&module.into_ptx()?, &statics))
 }
 
 /// The PTX modules in a [`link`] result, by the name of their Rust module.

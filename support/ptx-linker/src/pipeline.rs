@@ -5,7 +5,9 @@ use anyhow::Result;
 use crate::llvm::Module;
 
 /// Settings that LLVM offers only on its command line.
-pub const LLVM_FLAGS: [&str; 10] = [
+pub const LLVM_FLAGS: [&str; 11] = [
+    // A peeled first round saves an addition, and doubles the code of a loop nest.
+    "-unroll-peel-max-count=0",
     // An address in shared, constant or local memory takes one register, not two.
     "-nvptx-short-ptr",
     // As nvcc does: unroll loops of moderate size by four, and do the leftover rounds last,

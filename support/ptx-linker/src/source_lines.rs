@@ -2,12 +2,11 @@
 //!
 //! LLVM would name the innermost inlined function, which is usually somewhere in `core`.
 
-use std::path::Path;
-
+use crate::Job;
 use crate::llvm::{Function, Line, LineTable, Module};
 
-pub fn point_at_own_code(module: &mut Module, crate_folder: &Path, source_root: &Path) {
-    let own_lines = |function| own_lines(function, crate_folder, source_root);
+pub fn point_at_own_code(module: &mut Module, job: &Job) {
+    let own_lines = |function| own_lines(function, job);
     let lines: Vec<_> = module.functions().into_iter().map(own_lines).collect();
     module.strip_debug_info();
 
@@ -21,12 +20,11 @@ pub fn point_at_own_code(module: &mut Module, crate_folder: &Path, source_root: 
 }
 
 /// One line for each instruction, or none if the function has no code of the kernel crate.
-fn own_lines(function: Function, crate_folder: &Path, source_root: &Path) -> Vec<Line> {
-    let is_own = |line: &Line| line.number != 0 && line.file.starts_with(crate_folder);
+fn own_lines(function: Function, job: &Job) -> Vec<Line> {
     let instructions = function.instructions();
     let found: Vec<_> = instructions
         .iter()
-        .map(|one| one.frames().find(is_own))
+        .map(|one| one.frames().find(|line: &Line| job.is_own(line)))
         .collect();
 
     // What the optimiser made up has no line. It mostly prepares for what follows it.
@@ -38,7 +36,7 @@ fn own_lines(function: Function, crate_folder: &Path, source_root: &Path) -> Vec
         following = line.as_ref().unwrap_or(following);
         let file = following
             .file
-            .strip_prefix(source_root)
+            .strip_prefix(job.source_root)
             .unwrap_or(&following.file);
         lines.push(Line {
             file: file.to_owned(),

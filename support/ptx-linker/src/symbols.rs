@@ -25,6 +25,10 @@ fn module_name(global: Global) -> Option<String> {
         .map(|name| name.trim_start_matches("r#").to_owned())
 }
 
+pub fn is_kernel(global: Global) -> bool {
+    global.section().starts_with(KERNEL_SECTION)
+}
+
 pub fn module_names(program: &Module) -> BTreeSet<String> {
     program.globals().filter_map(module_name).collect()
 }
@@ -40,7 +44,9 @@ pub fn keep_only_kernels(module: &mut Module, wanted: impl Fn(&str) -> bool) -> 
 }
 
 /// Lets `cuModuleGetGlobal` find each constant or global static under the name it has in Rust.
-pub fn export_host_statics(module: &Module) -> Result<()> {
+/// Gives their whole paths.
+pub fn export_host_statics(module: &Module) -> Result<Vec<String>> {
+    let mut paths: Vec<String> = Vec::new();
     for variable in module
         .variables()
         .into_iter()
@@ -54,8 +60,9 @@ pub fn export_host_statics(module: &Module) -> Result<()> {
             "the host finds `{path}` as `{name}`, but that name is taken"
         );
         variable.set_visible(true);
+        paths.push(path);
     }
-    Ok(())
+    Ok(paths)
 }
 
 /// Otherwise a missing symbol would show only when a driver loads the module.

@@ -15,7 +15,7 @@ const ORIGINALS: &str = "originals";
 /// The crates that are compiled into the Rust PTX, and those that compile it.
 const CRATES: [&str; 6] = [
     "kernels-gpu",
-    "support/kernel-kit",
+    "library/kit",
     "support/kernel-macros",
     "support/kernel-runtime",
     "support/ptx-linker",

@@ -84,8 +84,7 @@ fn adapt(arguments: &[String], rustc: &mut Command) -> Result<()> {
     if let (Ok(name), Ok(version)) = (env::var("CARGO_PKG_NAME"), env::var("CARGO_PKG_VERSION")) {
         rustc.arg(format!("-Cmetadata={name}-{version}"));
     }
-    // Cargo caps the lints of exactly the crates that come from elsewhere.
-    if value_of("--cap-lints", arguments).is_none() {
+    if may_hold_kernel_code(arguments) {
         rustc.args(KERNEL_FLAGS);
     }
     // Code without lines takes the line of the call that it is inlined into, as we want.
@@ -101,6 +100,16 @@ fn adapt(arguments: &[String], rustc: &mut Command) -> Result<()> {
         .env(variable::ROLE, linker::ROLE)
         .env(variable::OPTIONS, builder_options);
     Ok(())
+}
+
+/// The user's own crates, whose lints cargo does not cap, and those from a registry or from git that
+/// build on `cuda_std` or the kit. Others, such as `core`, may already ask for the same features.
+fn may_hold_kernel_code(arguments: &[String]) -> bool {
+    let names_gpu_crate = |pair: &[String]| {
+        let is_it = |name: &&str| pair[1].split('=').next() == Some(name);
+        pair[0] == "--extern" && ["cuda_std", "warpwise_kit"].iter().any(is_it)
+    };
+    value_of("--cap-lints", arguments).is_none() || arguments.windows(2).any(names_gpu_crate)
 }
 
 /// The arguments that rustc can take as they are, and the options meant for the back end.

@@ -9,7 +9,7 @@ use llvm_sys::prelude::*;
 use super::library::llvm;
 use super::{Function, Instruction, Module, copy_text, list, non_null};
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct Line {
     pub file: PathBuf,
     /// Zero where LLVM merged instructions of several lines.

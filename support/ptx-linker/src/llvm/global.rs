@@ -8,7 +8,7 @@ use llvm_sys::prelude::*;
 use llvm_sys::{LLVMAttributeFunctionIndex, LLVMLinkage, LLVMVisibility};
 
 use super::library::llvm;
-use super::{Instruction, Module, copy_text, list, non_null};
+use super::{Block, Instruction, Module, copy_text, non_null};
 
 /// A function or a variable.
 #[derive(Clone, Copy)]
@@ -100,21 +100,14 @@ impl<'m> Function<'m> {
     }
 
     pub fn instructions(self) -> Vec<Instruction<'m>> {
-        // SAFETY: the lists belong to a live function and do not change during the walk.
-        let all = unsafe {
-            let first = llvm!(LLVMGetFirstBasicBlock(self.raw));
-            list(first, |block| llvm!(LLVMGetNextBasicBlock(block))).flat_map(|block| {
-                let first = llvm!(LLVMGetFirstInstruction(block));
-                list(first, |instruction| {
-                    llvm!(LLVMGetNextInstruction(instruction))
-                })
-            })
-        };
-        all.map(|raw| Instruction {
-            raw,
-            module: self.module,
-        })
-        .collect()
+        let blocks = self.blocks().into_iter();
+        blocks.flat_map(Block::instructions).collect()
+    }
+
+    /// Keeps the optimiser from inlining it, and from learning what it does.
+    pub fn make_opaque(self) {
+        // SAFETY: the handle is a live function.
+        unsafe { llvm!(LLVMSetLinkage(self.raw, LLVMLinkage::LLVMWeakAnyLinkage)) }
     }
 
     /// Sends every call of this function to `other`, if that has the same signature.

@@ -6,11 +6,13 @@
 mod assembly;
 mod branch;
 mod debug_info;
+mod flow;
 mod global;
 mod instruction;
 pub mod library;
 mod module;
 mod motion;
+mod null;
 
 use std::ffi::{CStr, c_char};
 use std::iter;
@@ -18,6 +20,7 @@ use std::iter;
 use llvm_sys::core::LLVMDisposeMessage;
 
 pub use debug_info::{Line, LineTable};
+pub use flow::{Block, Value};
 pub use global::{Function, Global, Variable};
 pub use instruction::Instruction;
 use library::llvm;

@@ -3,18 +3,18 @@
 use llvm_sys::core::*;
 use llvm_sys::debuginfo::{LLVMInstructionGetDebugLoc, LLVMInstructionSetDebugLoc};
 
+use super::flow::operands;
 use super::library::llvm;
 use super::{Instruction, non_null};
 
 impl<'m> Instruction<'m> {
     /// The instructions whose values this one takes.
     pub fn inputs(self) -> Vec<Self> {
-        // SAFETY: each index is below the count, and each operand is a live value.
+        // SAFETY: the instruction is alive, and so is each operand.
         let inputs = unsafe {
-            (0..llvm!(LLVMGetNumOperands(self.raw)) as u32)
-                .map(|index| llvm!(LLVMIsAInstruction(llvm!(LLVMGetOperand(self.raw, index)))))
+            let operands = operands(self.raw).into_iter();
+            operands.filter_map(|operand| non_null(llvm!(LLVMIsAInstruction(operand))))
         };
-        let inputs = inputs.filter_map(non_null);
         inputs.map(|raw| Self { raw, ..self }).collect()
     }
 
@@ -53,11 +53,5 @@ impl<'m> Instruction<'m> {
             llvm!(LLVMSetOperand(other.raw, 0, nothing));
             llvm!(LLVMInstructionRemoveFromParent(other.raw));
         }
-    }
-}
-
-impl PartialEq for Instruction<'_> {
-    fn eq(&self, other: &Self) -> bool {
-        self.raw == other.raw
     }
 }

@@ -7,12 +7,14 @@ use crate::Slot;
 
 /// An array in shared memory, one copy a block: `shared!(Slot<f32>; 256)` is C's
 /// `__shared__ float name[256]`. As in C, it starts out holding anything.
+///
+/// It is for `unsafe` kernels. A safe one takes a [`Shared`](crate::Shared).
 #[macro_export]
 macro_rules! shared {
     ($element:ty; $len:expr) => {{
-        let first = $crate::macro_support::shared_array![$element; $len];
+        let first = $crate::raw_shared_array![$element; $len];
         // SAFETY: `shared_array!` reserves `$len` elements for as long as the block runs.
-        unsafe { $crate::macro_support::as_array::<$element, { $len }>(first) }
+        unsafe { $crate::as_shared_array::<$element, { $len }>(first) }
     }};
 }
 
@@ -31,8 +33,9 @@ unsafe impl<T: Shareable, const N: usize> Shareable for [T; N] {}
 
 /// # Safety
 /// `first` points at `N` elements that last as long as the block runs.
+#[doc(hidden)]
 #[inline(always)]
-pub unsafe fn as_array<T: Shareable, const N: usize>(first: *mut T) -> &'static [T; N] {
+pub unsafe fn as_shared_array<T: Shareable, const N: usize>(first: *mut T) -> &'static [T; N] {
     // SAFETY: the caller vouches for the memory, and `Shareable` for what it holds.
     unsafe { &*first.cast() }
 }

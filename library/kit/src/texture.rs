@@ -1,7 +1,10 @@
+use core::marker::PhantomData;
+
 use cuda_std::gpu_only;
 
 /// A texture object over a row of floats, made by the host: C's `cudaTextureObject_t`.
-#[derive(Clone, Copy)]
+/// A safe kernel takes [`Texels`] instead.
+#[derive(Clone, Copy, Debug)]
 #[repr(transparent)]
 pub struct Texture(u64);
 
@@ -25,5 +28,27 @@ impl Texture {
             );
         }
         texel
+    }
+}
+
+/// An input that is read through a texture object. The host passes `&texture`.
+///
+/// Unlike a [`Texture`] it cannot be kept for a later launch, in which somebody might write it.
+#[derive(Clone, Copy, Debug)]
+pub struct Texels<'a>(Texture, PhantomData<&'a [f32]>);
+
+impl Texels<'_> {
+    /// # Safety
+    /// The texture exists, and nobody writes its memory while the result is in use.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub unsafe fn new(texture: Texture) -> Self {
+        Self(texture, PhantomData)
+    }
+
+    /// As [`Texture::fetch`].
+    #[inline(always)]
+    pub fn fetch(self, index: i32) -> f32 {
+        self.0.fetch(index)
     }
 }

@@ -1,3 +1,5 @@
+use core::hint::assert_unchecked;
+use core::ops::AddAssign;
 use core::{array, iter};
 
 use cuda_std::thread;
@@ -25,9 +27,9 @@ pub fn block_stride(len: usize) -> impl Iterator<Item = usize> {
 
 /// `(next..end).step_by(step)`, without the 64-bit division by which that counts its steps.
 #[inline(always)]
-fn stride(mut next: usize, step: usize, end: usize) -> impl Iterator<Item = usize> {
+pub fn stride<T: Copy + Ord + AddAssign>(mut next: T, step: T, end: T) -> impl Iterator<Item = T> {
     iter::from_fn(move || {
-        let index = next;
+        let index: T = next;
         next += step;
         (index < end).then_some(index)
     })
@@ -44,10 +46,34 @@ pub fn equal_parts<T, const N: usize>(items: &[T]) -> [&[T]; N] {
 
 /// `n / 2`, `n / 4` and so on, down to 1.
 #[inline(always)]
-pub fn halvings(mut n: usize) -> impl Iterator<Item = usize> {
+pub fn halvings(n: usize) -> impl Iterator<Item = usize> {
+    // A GPU computes in 32 bits. In two words, the high one vanishes wherever `n` is known to be small.
+    let (mut high, mut low): (u32, u32) = ((n as u64 >> 32) as u32, n as u32);
     iter::from_fn(move || {
-        n /= 2;
-        (n > 0).then_some(n)
+        (high, low) = (high >> 1, high << 31 | low >> 1);
+        let half: usize = (u64::from(high) << 32 | u64::from(low)) as usize;
+        // SAFETY: halving makes nothing larger.
+        unsafe { assert_unchecked(half <= n) };
+        (half > 0).then_some(half)
+    })
+}
+
+/// 1, 2, 4 and so on, for as long as that is below `n`.
+///
+/// # Panics
+/// If `n` is above 2³¹.
+#[inline(always)]
+pub fn doublings(n: usize) -> impl Iterator<Item = usize> {
+    assert!(n <= 1 << 31);
+    let mut next: u32 = 1;
+    iter::from_fn(move || {
+        let power: u32 = next;
+        (power < n as u32).then(|| {
+            // SAFETY: it started at 1, and is below `n`.
+            unsafe { assert_unchecked(power as i32 > 0) };
+            next *= 2;
+            power as usize
+        })
     })
 }
 
@@ -57,7 +83,7 @@ mod tests {
 
     #[test]
     fn stride_agrees_with_step_by() {
-        for (start, step, end) in [(0, 1, 0), (3, 4, 3), (3, 4, 4), (1, 32, 100)] {
+        for (start, step, end) in [(0_usize, 1, 0), (3, 4, 3), (3, 4, 4), (1, 32, 100)] {
             assert!(stride(start, step, end).eq((start..end).step_by(step)));
         }
     }
@@ -72,5 +98,16 @@ mod tests {
     fn halvings_end_at_one() {
         assert!(halvings(8).eq([4, 2, 1]));
         assert_eq!(halvings(1).count(), 0);
+        assert!(
+            halvings(5 << 31)
+                .take(4)
+                .eq([5 << 30, 5 << 29, 5 << 28, 5 << 27])
+        );
+    }
+
+    #[test]
+    fn doublings_stay_below_their_end() {
+        assert!(doublings(8).eq([1, 2, 4]) && doublings(9).eq([1, 2, 4, 8]));
+        assert_eq!([0, 1, 1 << 31].map(|n| doublings(n).count()), [0, 0, 31]);
     }
 }

@@ -1,0 +1,95 @@
+//! `cuda_std`'s attributes expand to `#[nvvm_internal(…)]`, which rust-cuda's back end would read.
+//! Our macro of that name turns each into what rustc understands, and into a `link_section` that
+//! tells our linker the rest.
+
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote};
+use syn::spanned::Spanned;
+use syn::{Error, FnArg, Ident, ItemFn, LitInt, Result, Type, parenthesized, parse_quote};
+
+pub fn expand(request: syn::parse::ParseStream, item: TokenStream) -> Result<TokenStream> {
+    let kind: Ident = request.parse()?;
+    if kind == "used" {
+        return Ok(exported(item));
+    }
+    let arguments;
+    parenthesized!(arguments in request);
+    match kind.to_string().as_str() {
+        "kernel" if arguments.is_empty() => Ok(kernel(syn::parse2(item)?)),
+        "kernel" => Err(arguments.error("`#[kernel]` takes no hints here")),
+        "addrspace" => in_address_space(&arguments.parse()?, item),
+        _ => Err(Error::new(kind.span(), "unknown `nvvm_internal` attribute")),
+    }
+}
+
+/// The linker puts it in the PTX module that is named after its Rust module.
+fn exported(item: TokenStream) -> TokenStream {
+    quote! {
+        #[unsafe(link_section = concat!("kernel:", module_path!()))]
+        #item
+    }
+}
+
+fn kernel(mut function: ItemFn) -> TokenStream {
+    function.sig.abi = Some(parse_quote!(extern "ptx-kernel"));
+    let parameters = std::mem::take(&mut function.sig.inputs);
+    for (index, parameter) in parameters.into_iter().enumerate() {
+        let (FnArg::Typed(slice), Some(element)) = (&parameter, slice_element(&parameter)) else {
+            function.sig.inputs.push(parameter);
+            continue;
+        };
+        let (start, len) = (
+            format_ident!("__start_{index}"),
+            format_ident!("__len_{index}"),
+        );
+        // A reference, not a pointer: rustc then tells LLVM when the elements are read-only.
+        function
+            .sig
+            .inputs
+            .push(parse_quote!(#start: &[#element; 0]));
+        function.sig.inputs.push(parse_quote!(#len: usize));
+        let pattern = &slice.pat;
+        let rebuild = parse_quote! {
+            let #pattern = unsafe { ::core::slice::from_raw_parts(#start.as_ptr(), #len) };
+        };
+        function.block.stmts.insert(0, rebuild);
+    }
+    exported(quote!(#function))
+}
+
+fn slice_element(parameter: &FnArg) -> Option<&Type> {
+    let FnArg::Typed(parameter) = parameter else {
+        return None;
+    };
+    let Type::Reference(reference) = ungrouped(&parameter.ty) else {
+        return None;
+    };
+    let Type::Slice(slice) = ungrouped(&reference.elem) else {
+        return None;
+    };
+    Some(&slice.elem)
+}
+
+/// A type that came through a `macro_rules!` parameter is inside an invisible group.
+pub fn ungrouped(mut ty: &Type) -> &Type {
+    while let Type::Group(group) = ty {
+        ty = &group.elem;
+    }
+    ty
+}
+
+fn in_address_space(number: &LitInt, item: TokenStream) -> Result<TokenStream> {
+    let section = match number.base10_parse()? {
+        1 => "space:global",
+        3 => "space:shared",
+        4 => "space:constant",
+        _ => {
+            let message = "a static cannot be in local memory: use a local variable";
+            return Err(Error::new(item.span(), message));
+        }
+    };
+    Ok(quote! {
+        #[unsafe(link_section = #section)]
+        #item
+    })
+}

@@ -3,7 +3,7 @@
 use std::fmt::{self, Display, Formatter};
 use std::sync::Arc;
 
-use crate::Space;
+use crate::memory::Element;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Finding {
@@ -67,18 +67,6 @@ pub struct SourceLine {
     pub line: u32,
     /// From 1; 0 if unknown.
     pub column: u32,
-}
-
-/// A place in or near a buffer.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Element {
-    pub space: Space,
-    pub buffer: String,
-    /// Negative before the buffer's start.
-    pub index: i64,
-    /// The buffer's length in whole elements.
-    pub length: u64,
-    pub element_bytes: u32,
 }
 
 impl Finding {
@@ -162,11 +150,5 @@ impl Display for Location {
 impl Display for SourceLine {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         write!(f, "{}:{}", self.file, self.line)
-    }
-}
-
-impl Display for Element {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write!(f, "{}[{}]", self.buffer, self.index)
     }
 }

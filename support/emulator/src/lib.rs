@@ -52,8 +52,8 @@ mod registers;
 
 pub use budgets::Budgets;
 pub use device::Device;
-pub use finding::{Element, Finding, FindingKind, Label, Location, SourceLine, Thread};
+pub use finding::{Finding, FindingKind, Label, Location, SourceLine, Thread};
 pub use launch::{Launch, Outcome, Tools};
-pub use memory::{MemoryError, Space, TexelFormat, TexelKind};
+pub use memory::{Element, MemoryError, Space, TexelFormat, TexelKind};
 pub use module::{Kernel, LoadError, Module};
 pub use profile::{AccessKind, Counters, LineProfile, Profile, SampleAccess};

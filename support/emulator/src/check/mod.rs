@@ -12,8 +12,8 @@ mod shadow;
 use rustc_hash::FxHashMap;
 
 use crate::lanes::{self, Mask};
-use crate::machine::{Footprint, Job, Run, over_budget};
-use crate::memory::Buffer;
+use crate::machine::{Job, Run, over_budget};
+use crate::memory::{Buffer, Footprint};
 use crate::program::{Order, Pc, Scope};
 use crate::{Finding, Space};
 use knowledge::{Knowledge, Library};

@@ -2,10 +2,9 @@
 
 use std::sync::atomic::Ordering::{AcqRel, Relaxed};
 
-use super::footprint::Footprint;
 use crate::Space;
 use crate::lanes::{self, Row};
-use crate::memory::Buffer;
+use crate::memory::{Buffer, Footprint};
 
 /// Cores fight over a buffer this small; and going through all of it takes little time.
 const MAX_HELD_WORDS: usize = 1024;

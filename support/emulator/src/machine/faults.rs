@@ -2,13 +2,12 @@
 
 use super::Run;
 use super::block::Block;
-use super::footprint::Footprint;
 use super::job::Job;
 use super::route::Intent;
 use super::warp::Executor;
 use crate::FindingKind::{BarrierDivergence, Hang, Misaligned, OutOfBounds, OverBudget, Trap};
 use crate::lanes::{self, Mask};
-use crate::memory::{self, SHARED_WINDOW};
+use crate::memory::{self, Footprint, SHARED_WINDOW};
 use crate::program::Pc;
 use crate::{Element, Finding, Label, Space};
 

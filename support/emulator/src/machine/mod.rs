@@ -7,7 +7,6 @@ mod block;
 mod call;
 mod counting;
 mod faults;
-mod footprint;
 mod job;
 mod paths;
 mod printf;
@@ -19,7 +18,6 @@ mod warp;
 mod worker;
 
 pub use faults::over_budget;
-pub use footprint::Footprint;
 pub use job::Job;
 
 use std::thread;

@@ -1,11 +1,10 @@
 //! Finding the memory that an access goes to, and showing the access to the tools.
 
 use super::Run;
-use super::footprint::Footprint;
 use super::warp::Executor;
 use crate::check::{Role, Touch};
 use crate::lanes;
-use crate::memory::{self, Buffer, LOCAL_WINDOW};
+use crate::memory::{self, Buffer, Footprint, LOCAL_WINDOW};
 use crate::program::{Access, Order, Pc};
 use crate::registers::Register;
 use crate::{AccessKind, Space};

@@ -2,12 +2,11 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::footprint::Footprint;
 use super::printf::Console;
 use super::route::{Intent, Target};
 use super::warp::Executor;
 use super::{Run, faults, printf};
-use crate::memory::LOCAL_WINDOW;
+use crate::memory::{Footprint, LOCAL_WINDOW};
 use crate::program::{Call, Pc, SystemCall};
 use crate::registers::Register;
 use crate::{Finding, FindingKind};

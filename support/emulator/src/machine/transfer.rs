@@ -2,9 +2,8 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::footprint::{Footprint, Shape};
 use crate::lanes::{self, ALL, LANES, Row};
-use crate::memory::Buffer;
+use crate::memory::{Buffer, Footprint, Shape};
 
 /// Reads the element of `bytes` that lies `skip` bytes past each lane's address.
 #[inline(always)]

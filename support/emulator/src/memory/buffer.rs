@@ -6,8 +6,7 @@ use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
 
 use super::written::Written;
-use super::{POISON, Space, try_filled};
-use crate::Element;
+use super::{Element, POISON, Space, try_filled};
 
 /// The bytes are kept in atomic words, which lets blocks on different cores share them in safe
 /// Rust: a race in a kernel is no race in the emulator.

@@ -4,6 +4,8 @@
 //! access past the end of one lands in no other.
 
 mod buffer;
+mod element;
+mod footprint;
 mod global;
 mod heap;
 mod local;
@@ -11,12 +13,12 @@ mod texture;
 mod written;
 
 pub use buffer::Buffer;
+pub use element::Element;
+pub use footprint::{Footprint, Shape};
 pub use global::{GlobalMemory, MemoryError};
 pub use heap::Heap;
 pub use local::LocalMemory;
 pub use texture::{TexelFormat, TexelKind, Texture};
-
-use crate::Element;
 
 /// What memory holds before anything is written to it: far from zero as any type.
 pub const POISON: u32 = 0xCDCD_CDCD;

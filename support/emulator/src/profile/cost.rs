@@ -3,7 +3,7 @@
 use super::{AccessKind, Counters};
 use crate::Space;
 use crate::lanes::{self, LANES, Mask, has};
-use crate::machine::Footprint;
+use crate::memory::Footprint;
 
 const SECTOR_BYTES: u64 = 32;
 const BANKS: usize = 32;

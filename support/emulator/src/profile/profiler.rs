@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use super::{AccessKind, Counters, LineProfile, Profile, SampleAccess, cost};
 use crate::Space;
 use crate::lanes::{Mask, has, mask_of};
-use crate::machine::Footprint;
+use crate::memory::Footprint;
 use crate::program::{Pc, Program};
 
 /// Both are indexed by instruction.

@@ -2,9 +2,8 @@
 
 use std::ops::Range;
 
-use crate::Space;
+use super::{Buffer, Space};
 use crate::lanes::{self, ALL, LANES, Mask, Row, any_bits, mask_of};
-use crate::memory::Buffer;
 
 pub struct Footprint {
     /// Generic addresses. Lanes that take no part repeat the first that does, so that a loop can

@@ -3,6 +3,7 @@ use std::sync::Mutex;
 
 use rustc_hash::FxHashMap;
 
+use crate::job::DeviceView;
 use crate::memory::{GlobalMemory, Heap, Texture};
 use crate::{
     Budgets, Finding, FindingKind, Kernel, Launch, LoadError, MemoryError, Module, Outcome, Space,
@@ -11,12 +12,12 @@ use crate::{
 
 /// An emulated GPU with its memory.
 pub struct Device {
-    pub(crate) budgets: Budgets,
-    pub(crate) memory: GlobalMemory,
-    pub(crate) textures: FxHashMap<u64, Texture>,
+    budgets: Budgets,
+    memory: GlobalMemory,
+    textures: FxHashMap<u64, Texture>,
     /// Made when a kernel first needs it, with the address of its buffer.
-    pub(crate) heap: Option<(u64, Mutex<Heap>)>,
-    pub(crate) cores: usize,
+    heap: Option<(u64, Mutex<Heap>)>,
+    cores: usize,
     textures_made: u64,
 }
 
@@ -143,7 +144,14 @@ impl Device {
                 ..Outcome::default()
             };
         }
-        machine::run(self, &kernel.program, launch)
+        let device: DeviceView = DeviceView {
+            budgets: &self.budgets,
+            memory: &self.memory,
+            textures: &self.textures,
+            heap: self.heap.as_ref(),
+            cores: self.cores,
+        };
+        machine::run(device, &kernel.program, launch)
     }
 
     fn make_heap(&mut self) -> Result<(), MemoryError> {

@@ -41,6 +41,7 @@ mod decode;
 mod device;
 mod finding;
 mod isa;
+mod job;
 mod lanes;
 mod launch;
 mod machine;

@@ -11,8 +11,8 @@ mod shadow;
 
 use rustc_hash::FxHashMap;
 
+use crate::job::{Job, Run, over_budget};
 use crate::lanes::{self, Mask};
-use crate::machine::{Job, Run, over_budget};
 use crate::memory::{Buffer, Footprint};
 use crate::program::{Order, Pc, Scope};
 use crate::{Finding, Space};

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::order::Record;
 use super::{Party, Role, Touch};
 use crate::FindingKind::{BarrierDivergence, Race, UninitializedRead};
-use crate::machine::Job;
+use crate::job::Job;
 use crate::program::Pc;
 use crate::{AccessKind, Finding, FindingKind, Label, Location, Space};
 

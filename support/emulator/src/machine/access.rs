@@ -3,12 +3,12 @@
 use std::sync::MutexGuard;
 use std::sync::atomic::{Ordering, fence};
 
-use super::Run;
 use super::route::{Intent, Target};
 use super::transfer::{gather, mark_written, pack, scatter};
 use super::warp::Executor;
 use crate::check::Role;
 use crate::isa::{Integer, Update};
+use crate::job::Run;
 use crate::lanes::{self, Mask, Row, mask_of};
 use crate::memory::{self, Buffer, Footprint, LOCAL_WINDOW};
 use crate::program::{Access, Atomic, Fetch, Order, Pc, Scope};

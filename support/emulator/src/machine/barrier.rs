@@ -2,10 +2,10 @@
 
 use super::Watchers;
 use super::block::Block;
-use super::job::Job;
 use super::paths::Path;
 use super::warp::{Executor, Warp};
 use crate::isa::Collective;
+use crate::job::Job;
 use crate::lanes::{self, ALL, LANES, Mask, Row};
 use crate::program::{Barrier, Op, Pc, Program, Tally};
 

@@ -4,12 +4,12 @@ use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
 
+use super::Watchers;
 use super::counting::HeldAdds;
-use super::job::{Job, unflatten};
 use super::stall::Stall;
 use super::warp::{Executor, Pause, Warp};
-use super::{Run, Watchers};
 use crate::Space;
+use crate::job::{Job, Run, unflatten};
 use crate::memory::{Buffer, SHARED_WINDOW};
 
 /// How long a block runs before its worker looks at budgets and at other blocks.

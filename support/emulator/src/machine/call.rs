@@ -3,9 +3,9 @@
 //! A call stacks the callee's registers and local memory on the caller's. Each lane keeps its own
 //! way back in the callee's frame, so lanes from different call sites can run together.
 
-use super::Run;
 use super::paths::{Path, Place};
 use super::warp::Executor;
+use crate::job::Run;
 use crate::lanes::{self, Mask, Row};
 use crate::memory::function_at;
 use crate::program::{Call, Callee, Function, Op, Pc, Slot};

@@ -1,11 +1,10 @@
 //! Putting into words what stopped a kernel.
 
-use super::Run;
 use super::block::Block;
-use super::job::Job;
 use super::route::Intent;
 use super::warp::Executor;
-use crate::FindingKind::{BarrierDivergence, Hang, Misaligned, OutOfBounds, OverBudget, Trap};
+use crate::FindingKind::{BarrierDivergence, Hang, Misaligned, OutOfBounds, Trap};
+use crate::job::{Job, Run};
 use crate::lanes::{self, Mask};
 use crate::memory::{self, Footprint, SHARED_WINDOW};
 use crate::program::Pc;
@@ -14,54 +13,10 @@ use crate::{Element, Finding, Label, Space};
 /// Addresses below this are taken for a null pointer plus an offset.
 const NULL_REACH: u64 = 1 << 24;
 
-pub fn over_budget(message: String, cure: &str, budget: &str) -> Finding {
-    Finding::new(
-        OverBudget,
-        message,
-        format!("{cure}, or raise the budget `{budget}`"),
-    )
-}
-
 fn out_of_time(message: String, budget: &str) -> Finding {
     let cure =
         format!("look for a loop that never ends; if there is none, raise the budget `{budget}`");
     Finding::new(Hang, message, cure)
-}
-
-impl Job<'_> {
-    pub fn check_stack(&self, registers: u32, local_bytes: u64) -> Run {
-        let budget = self.device.budgets.stack_bytes.min(u32::MAX.into());
-        if 8 * u64::from(registers) + local_bytes <= budget {
-            return Ok(());
-        }
-        let message =
-            format!("a thread needs more than {budget} bytes of registers and local memory");
-        Err(over_budget(
-            message,
-            "recurse less deeply or use smaller local arrays",
-            "stack_bytes",
-        )
-        .into())
-    }
-
-    pub fn check_resident(&self, bytes: u64) -> Run {
-        let budget = self.device.budgets.resident_bytes;
-        if bytes <= budget {
-            return Ok(());
-        }
-        let message = format!("the blocks that wait for others need more than {budget} bytes");
-        Err(over_budget(message, "launch fewer blocks", "resident_bytes").into())
-    }
-
-    pub fn check_launch_instructions(&self, instructions: u64) -> Run {
-        let budget = self.device.budgets.launch_instructions;
-        if instructions <= budget {
-            return Ok(());
-        }
-        let message = format!("the launch takes more than {budget} warp instructions");
-        let cure = "launch less work, or raise the budget `launch_instructions`";
-        Err(Finding::new(Hang, message, cure).into())
-    }
 }
 
 impl Executor<'_, '_> {

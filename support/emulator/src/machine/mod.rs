@@ -7,7 +7,6 @@ mod block;
 mod call;
 mod counting;
 mod faults;
-mod job;
 mod paths;
 mod printf;
 mod route;
@@ -17,19 +16,14 @@ mod transfer;
 mod warp;
 mod worker;
 
-pub use faults::over_budget;
-pub use job::Job;
-
 use std::thread;
 
 use crate::check::Checker;
+use crate::job::{DeviceView, Job};
 use crate::profile::Profiler;
 use crate::program::Program;
-use crate::{Device, Finding, Launch, Outcome};
+use crate::{Launch, Outcome};
 use worker::Worker;
-
-/// The error stops the kernel.
-pub type Run<T = ()> = Result<T, Box<Finding>>;
 
 /// The tools that watch one worker.
 struct Watchers<'a> {
@@ -37,7 +31,7 @@ struct Watchers<'a> {
     profiler: Option<Profiler>,
 }
 
-pub fn run(device: &Device, program: &Program, launch: &Launch) -> Outcome {
+pub fn run(device: DeviceView, program: &Program, launch: &Launch) -> Outcome {
     let job = match Job::new(device, program, launch) {
         Ok(job) => job,
         Err(fault) => {

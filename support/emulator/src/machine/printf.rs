@@ -1,6 +1,6 @@
 //! C's `printf`, with the arguments packed in device memory, each at a multiple of its size.
 
-use super::Run;
+use crate::job::Run;
 
 use crate::isa::Integer;
 

@@ -1,8 +1,8 @@
 //! Finding the memory that an access goes to, and showing the access to the tools.
 
-use super::Run;
 use super::warp::Executor;
 use crate::check::{Role, Touch};
+use crate::job::Run;
 use crate::lanes;
 use crate::memory::{self, Buffer, Footprint, LOCAL_WINDOW};
 use crate::program::{Access, Order, Pc};

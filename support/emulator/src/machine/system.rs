@@ -2,10 +2,11 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
+use super::printf;
 use super::printf::Console;
 use super::route::{Intent, Target};
 use super::warp::Executor;
-use super::{Run, faults, printf};
+use crate::job::{Run, over_budget};
 use crate::memory::{Footprint, LOCAL_WINDOW};
 use crate::program::{Call, Pc, SystemCall};
 use crate::registers::Register;
@@ -77,7 +78,7 @@ impl Console for Caller<'_, '_, '_> {
         let (bytes, budget) = (text.len() as u64, job.device.budgets.printed_bytes);
         if job.printed_bytes.fetch_add(bytes, Relaxed) + bytes > budget {
             let message = format!("the kernel prints more than {budget} bytes");
-            let fault = faults::over_budget(message, "print from fewer threads", "printed_bytes");
+            let fault = over_budget(message, "print from fewer threads", "printed_bytes");
             return Err(self.blame(fault, "prints the excess").into());
         }
         self.executor.activity.printed.extend(text);
@@ -109,7 +110,7 @@ impl Caller<'_, '_, '_> {
         let Some(address) = job.heap().and_then(|mut heap| heap.allocate(bytes)) else {
             return 0;
         };
-        if let (Some(checker), Some((heap, _))) = (&mut watchers.checker, &job.device.heap) {
+        if let (Some(checker), Some((heap, _))) = (&mut watchers.checker, job.device.heap) {
             checker.forget(*heap, address, bytes);
             self.executor.activity.instructions += bytes / 16;
         }

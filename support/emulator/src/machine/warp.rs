@@ -4,14 +4,14 @@ use std::hash::{BuildHasher, Hash, Hasher};
 
 use rustc_hash::FxBuildHasher;
 
+use super::Watchers;
 use super::barrier::Waiter;
 use super::block::Activity;
 use super::counting::HeldAdds;
-use super::job::Job;
 use super::paths::{Path, Paths, Place};
 use super::stall::Cycle;
-use super::{Run, Watchers};
 use crate::isa::Special;
+use crate::job::{Job, Run};
 use crate::lanes::{self, ALL, LANES, Mask, Row, vectorised};
 use crate::memory::{Buffer, LocalMemory};
 use crate::program::{Instruction, Op, Pc};

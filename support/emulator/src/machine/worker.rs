@@ -6,10 +6,10 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
+use super::Watchers;
 use super::block::{Block, Turn};
-use super::job::Job;
-use super::{Run, Watchers};
 use crate::check::Checker;
+use crate::job::{Job, Run};
 use crate::profile::Profiler;
 use crate::{Finding, Outcome};
 

@@ -1,21 +1,33 @@
 //! What all the workers of one launch share.
 
+mod limits;
+
+pub use limits::over_budget;
+
 use std::sync::atomic::AtomicU64;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::Run;
-use crate::lanes::{LANES, Row};
-use crate::memory::{Buffer, Heap, MAX_SHARED_BYTES, param_address};
-use crate::program::{Pc, Program};
-use crate::{Device, Finding, FindingKind, Label, Launch, Space, Thread};
+use rustc_hash::FxHashMap;
 
-const MAX_THREADS: u32 = 1024;
-const MAX_BLOCK: [u32; 3] = [1024, 1024, 64];
-const MAX_GRID: [u32; 3] = [i32::MAX as u32, 65535, 65535];
-const MAX_PARAM_BYTES: usize = 32764;
+use crate::lanes::{LANES, Row};
+use crate::memory::{Buffer, GlobalMemory, Heap, Texture, param_address};
+use crate::program::{Pc, Program};
+use crate::{Budgets, Finding, FindingKind, Label, Launch, Space, Thread};
+
+/// The error stops the kernel.
+pub type Run<T = ()> = Result<T, Box<Finding>>;
+
+/// The parts of a device that a launch uses.
+pub struct DeviceView<'a> {
+    pub budgets: &'a Budgets,
+    pub memory: &'a GlobalMemory,
+    pub textures: &'a FxHashMap<u64, Texture>,
+    pub heap: Option<&'a (u64, Mutex<Heap>)>,
+    pub cores: usize,
+}
 
 pub struct Job<'a> {
-    pub device: &'a Device,
+    pub device: DeviceView<'a>,
     pub program: &'a Program,
     pub launch: &'a Launch<'a>,
     pub params: Vec<Buffer>,
@@ -37,8 +49,8 @@ pub struct Job<'a> {
 }
 
 impl<'a> Job<'a> {
-    pub fn new(device: &'a Device, program: &'a Program, launch: &'a Launch<'a>) -> Run<Self> {
-        if let Some(message) = misfit(program, launch) {
+    pub fn new(device: DeviceView<'a>, program: &'a Program, launch: &'a Launch<'a>) -> Run<Self> {
+        if let Some(message) = limits::misfit(program, launch) {
             let cure = "change the launch to fit the kernel and the limits";
             return Err(Finding::new(FindingKind::InvalidLaunch, message, cure).into());
         }
@@ -108,14 +120,13 @@ impl<'a> Job<'a> {
     }
 
     pub fn heap(&self) -> Option<MutexGuard<'a, Heap>> {
-        let (_, heap) = self.device.heap.as_ref()?;
+        let (_, heap) = self.device.heap?;
         Some(heap.lock().unwrap_or_else(PoisonError::into_inner))
     }
 
     pub fn is_heap(&self, buffer: &Buffer) -> bool {
         self.device
             .heap
-            .as_ref()
             .is_some_and(|(base, _)| *base == buffer.base())
     }
 
@@ -155,51 +166,4 @@ fn shared_bytes(program: &Program, launch: &Launch) -> u64 {
         .filter_map(|variable| variable.bytes)
         .sum();
     u64::from(fixed) + u64::from(launch.dynamic_shared_bytes)
-}
-
-/// Why the launch cannot run, if it cannot.
-fn misfit(program: &Program, launch: &Launch) -> Option<String> {
-    for (what, sizes, limits) in [
-        ("grid", launch.grid, MAX_GRID),
-        ("block", launch.block, MAX_BLOCK),
-    ] {
-        for ((axis, size), limit) in "xyz".chars().zip(sizes).zip(limits) {
-            if !(1..=limit).contains(&size) {
-                return Some(format!(
-                    "the {what} is {size} long in {axis}, not 1 to {limit}"
-                ));
-            }
-        }
-    }
-    let signature = &program.signature;
-    let threads: u32 = launch.block.iter().product();
-    let limit = signature
-        .max_threads
-        .map_or(MAX_THREADS, |own| own.min(MAX_THREADS));
-    let shared = shared_bytes(program, launch);
-    let (given, wanted) = (launch.params.len(), signature.params.len());
-    if threads > limit {
-        return Some(format!(
-            "a block has {threads} threads; the limit is {limit}"
-        ));
-    } else if shared > MAX_SHARED_BYTES {
-        return Some(format!(
-            "a block needs {shared} shared bytes; the limit is {MAX_SHARED_BYTES}"
-        ));
-    } else if given != wanted {
-        return Some(format!(
-            "`{}` takes {wanted} parameters, not {given}",
-            signature.name
-        ));
-    } else if launch.params.iter().map(Vec::len).sum::<usize>() > MAX_PARAM_BYTES {
-        return Some(format!("the parameters exceed {MAX_PARAM_BYTES} bytes"));
-    }
-    let mut params = (1..).zip(launch.params.iter().zip(&signature.params));
-    let (number, (given, wanted)) =
-        params.find(|(_, (given, wanted))| given.len() != wanted.size)?;
-    Some(format!(
-        "parameter {number} takes {} bytes, not {}",
-        wanted.size,
-        given.len()
-    ))
 }

@@ -4,6 +4,7 @@ use std::sync::Mutex;
 use rustc_hash::FxHashMap;
 
 use crate::job::DeviceView;
+use crate::load::Loaded;
 use crate::memory::{GlobalMemory, Heap, Texture};
 use crate::{
     Budgets, Finding, FindingKind, Kernel, Launch, LoadError, MemoryError, Module, Outcome, Space,
@@ -123,12 +124,12 @@ impl Device {
 
     /// Parses `ptx` and gives its variables their memory. Kernels are decoded when looked up.
     pub fn load(&mut self, ptx: &str) -> Result<Module, LoadError> {
-        Module::load(ptx, &mut self.memory, self.budgets.memory_bytes)
+        Loaded::new(ptx, &mut self.memory, self.budgets.memory_bytes).map(Module::new)
     }
 
     /// Frees the module's variables.
     pub fn unload(&mut self, module: &Module) {
-        module.unload(&mut self.memory);
+        module.loaded.unload(&mut self.memory);
     }
 
     /// Runs a kernel to its end, or to its first fault.

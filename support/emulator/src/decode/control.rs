@@ -6,7 +6,7 @@ use super::frame::{Binding, Frame, LabelId};
 use super::{Decoded, Decoder};
 use crate::isa;
 use crate::lanes::mask_of;
-use crate::module::Symbol;
+use crate::load::Symbol;
 use crate::program::{Barrier, Call, Callee, Op, Slot, SystemCall, Tally};
 use crate::registers::Condition;
 

@@ -3,10 +3,10 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use warpwise_ptx::{Initial, Operand, Statement, Variable};
 
-use super::{Decoded, readable_name};
+use super::Decoded;
 use crate::lanes::Row;
+use crate::load::{Loaded, Symbol, readable_name};
 use crate::memory::{MAX_SHARED_BYTES, SHARED_STRIDE};
-use crate::module::{Loaded, Symbol};
 use crate::program::{Function, Instruction, Origin, Pc, SharedVariable};
 use crate::registers::Source;
 

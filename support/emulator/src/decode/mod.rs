@@ -11,11 +11,9 @@ mod reconverge;
 mod source;
 
 pub use decoder::Decoder;
-pub use operands::literal_bits;
-pub use source::readable_name;
 
 use crate::LoadError;
-use crate::module::Loaded;
+use crate::load::Loaded;
 use crate::program::Program;
 use linker::Linker;
 

@@ -5,8 +5,8 @@ use warpwise_ptx::{Literal, Operand, Type};
 use super::frame::Binding;
 use super::{Decoded, Decoder};
 use crate::isa::{self, Special};
+use crate::load::{Symbol, literal_bits};
 use crate::memory::{function_address, param_address};
-use crate::module::Symbol;
 use crate::program::Op;
 use crate::registers::{Condition, Predicate, Register, Source};
 use crate::{Space, lanes::LANES};
@@ -16,19 +16,6 @@ pub struct Address {
     pub space: Space,
     pub base: Source,
     pub offset: i64,
-}
-
-/// What a literal means as a value of type `ty`.
-pub fn literal_bits(literal: Literal, ty: Type) -> u64 {
-    match (literal, ty) {
-        (Literal::Integer(value), Type::Float(32)) => (value as f32).to_bits().into(),
-        (Literal::Integer(value), Type::Float(64)) => (value as f64).to_bits(),
-        (Literal::Single(bits), Type::Float(64)) => f64::from(f32::from_bits(bits)).to_bits(),
-        (Literal::Double(bits), Type::Float(32)) => (f64::from_bits(bits) as f32).to_bits().into(),
-        (Literal::Integer(value), _) => value as u64,
-        (Literal::Single(bits), _) => bits.into(),
-        (Literal::Double(bits), _) => bits,
-    }
 }
 
 impl<'m> Decoder<'_, 'm> {

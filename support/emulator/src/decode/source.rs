@@ -1,4 +1,4 @@
-//! From the compiler's lines and names back to the learner's.
+//! From the compiler's lines back to the learner's.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -67,37 +67,4 @@ fn is_toolkit_header(path: &str) -> bool {
         || ["/bin/..", "/targets/", "/nvidia/", "/CUDA/v"]
             .iter()
             .any(|mark| root.contains(mark))
-}
-
-/// What a learner would call a variable. A Rust shared array has no name that outlasts the
-/// compiler, so it goes by the function that declares it: `dot::shared`.
-pub fn readable_name(symbol: &str) -> String {
-    match symbol.split_once("__shared_array__SHARED") {
-        Some((path, _)) => format!("{}::shared", path.rsplit("__").next().unwrap_or(path)),
-        None if symbol.starts_with("_Zcuda_std_dyn_shared") => "dynamic_shared".to_owned(),
-        None => last_part(symbol).to_owned(),
-    }
-}
-
-/// The last part of a mangled C++ or Rust name: `sums` for `_ZZ3dotE4sums`.
-fn last_part(symbol: &str) -> &str {
-    let Some(mut rest) = symbol.strip_prefix("_Z") else {
-        // Our own build joins the parts of a Rust path with two underscores.
-        return symbol
-            .rsplit_once("__")
-            .filter(|(path, name)| path.contains("__") && !name.is_empty())
-            .map_or(symbol, |(_, name)| name);
-    };
-    let is_rust_hash = |part: &str| part.len() == 17 && part.starts_with('h');
-    let mut name = symbol;
-    while let Some(start) = rest.find(|c: char| c.is_ascii_digit()) {
-        let after = rest[start..].trim_start_matches(|c: char| c.is_ascii_digit());
-        let length = rest[start..rest.len() - after.len()].parse().unwrap_or(0);
-        let (part, tail) = after.split_at_checked(length).unwrap_or(("", after));
-        if part.starts_with(|c: char| c.is_alphabetic() || c == '_') && !is_rust_hash(part) {
-            name = part;
-        }
-        rest = tail;
-    }
-    name
 }

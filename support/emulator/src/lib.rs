@@ -37,6 +37,7 @@
 
 mod budgets;
 mod check;
+mod compute;
 mod decode;
 mod device;
 mod finding;

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use warpwise_ptx::{Signature, Type};
 
-use crate::isa::{Collective, Special, Update};
-use crate::lanes::{Mask, Row};
-use crate::registers::{Condition, Predicate, Register, Registers, Source};
+use crate::compute::{Collective, Compute, Special, Update};
+use crate::lanes::Row;
+use crate::registers::{Condition, Predicate, Register, Source};
 use crate::{Location, Space};
 
 /// An index into [`Program::code`].
@@ -69,9 +69,6 @@ pub struct Instruction {
     pub guard: Condition,
     pub op: Op,
 }
-
-/// An instruction that needs nothing but the registers of the given lanes.
-pub type Compute = Box<dyn Fn(&mut Registers, Mask) + Send + Sync>;
 
 #[repr(u8)]
 pub enum Op {

@@ -5,7 +5,8 @@ use warpwise_ptx::{Operand, Type};
 use super::frame::Frame;
 use super::linker::Linker;
 use super::{Decoded, control, memory};
-use crate::program::{Compute, Instruction, Op, Origin};
+use crate::compute::{Compute, Integer};
+use crate::program::{Instruction, Op, Origin};
 use crate::registers::{Condition, Predicate, Register, Source};
 use crate::{Location, isa};
 
@@ -113,6 +114,16 @@ impl<'a, 'm> Decoder<'a, 'm> {
         match self.take_with(Type::from_name) {
             Some(Type::Bits(128) | Type::Opaque) | None => self.unsupported_type(),
             Some(ty) => Ok(ty),
+        }
+    }
+
+    /// Takes the next type, which must be an integer of 16 bits or more.
+    pub fn take_integer(&mut self) -> Decoded<Integer> {
+        match self.take_type()? {
+            ty @ (Type::Bits(16..) | Type::Unsigned(16..) | Type::Signed(16..)) => {
+                Ok(Integer::of(ty))
+            }
+            _ => self.unsupported_type(),
         }
     }
 

@@ -5,7 +5,8 @@ use warpwise_ptx::{Literal, Operand, Type};
 use super::operands::Address;
 use super::{Decoded, Decoder};
 use crate::Space;
-use crate::isa::{self, Update};
+use crate::compute::Update;
+use crate::isa;
 use crate::program::{Access, Atomic, Fetch, Op, Order, Scope};
 use crate::registers::Source;
 
@@ -37,7 +38,7 @@ pub fn store(d: &mut Decoder) -> Decoded {
 pub fn atomic(d: &mut Decoder) -> Decoded {
     let old = (d.opcode == "atom").then(|| d.destination()).transpose()?;
     let access = writable(access(d, Order::Relaxed(Scope::Device))?)?;
-    let update = Update::decode(d, access.ty)?;
+    let update = isa::take_update(d, access.ty)?;
     let first = d.source(access.ty)?;
     let second = if update == Update::CompareAndSwap {
         d.source(access.ty)?

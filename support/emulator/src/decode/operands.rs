@@ -4,7 +4,7 @@ use warpwise_ptx::{Literal, Operand, Type};
 
 use super::frame::Binding;
 use super::{Decoded, Decoder};
-use crate::isa::{self, Special};
+use crate::compute::{Special, add, flush, map};
 use crate::load::{Symbol, literal_bits};
 use crate::memory::{function_address, param_address};
 use crate::program::Op;
@@ -92,11 +92,12 @@ impl<'m> Decoder<'_, 'm> {
         let source = self
             .operand()
             .and_then(|operand| self.source_of(operand, ty))?;
-        Ok(if self.flushes && ty == Type::Float(32) {
-            isa::flushed(self, source)
-        } else {
-            source
-        })
+        if !self.flushes || ty != Type::Float(32) {
+            return Ok(source);
+        }
+        let flushed: Register = self.scratch();
+        self.compute(map(flushed, source, flush));
+        Ok(flushed.into())
     }
 
     pub fn source_of(&mut self, operand: &'m Operand, ty: Type) -> Decoded<Source> {
@@ -128,7 +129,7 @@ impl<'m> Decoder<'_, 'm> {
             return Ok(offset);
         }
         let sum = self.scratch();
-        self.compute(isa::add(sum, base, offset));
+        self.compute(add(sum, base, offset));
         Ok(sum.into())
     }
 

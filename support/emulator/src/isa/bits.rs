@@ -2,10 +2,9 @@
 
 use warpwise_ptx::Type;
 
-use super::value::Integer;
+use crate::compute::{Compute, Integer};
 use crate::decode::{Decoded, Decoder};
 use crate::lanes::Mask;
-use crate::program::Compute;
 use crate::registers::{Condition, Predicate};
 
 /// `and`, `or`, `xor`, `not`, `cnot`
@@ -20,7 +19,7 @@ pub fn logic(d: &mut Decoder) -> Decoded {
         d.compute(combine(d.opcode, into, a, b));
         return Ok(());
     }
-    let int = Integer::take(d)?;
+    let int = d.take_integer()?;
     match d.opcode {
         "and" => d.binary(|a: u64, b: u64| a & b),
         "or" => d.binary(|a: u64, b: u64| a | b),
@@ -44,7 +43,7 @@ pub fn combine(operation: &str, into: Predicate, a: Condition, b: Condition) -> 
 
 /// `shl`, `shr`. A shift past the width shifts everything out.
 pub fn shift(d: &mut Decoder) -> Decoded {
-    let int = Integer::take(d)?;
+    let int = d.take_integer()?;
     if d.opcode == "shl" {
         d.binary(|a: u64, by: u32| a.unbounded_shl(by))
     } else if int.is_signed {
@@ -68,7 +67,7 @@ pub fn funnel_shift(d: &mut Decoder) -> Decoded {
 
 /// `popc`, `clz`, `brev`, `bfind`
 pub fn scan(d: &mut Decoder) -> Decoded {
-    let int = Integer::take(d)?;
+    let int = d.take_integer()?;
     let unused = 64 - int.bits;
     match d.opcode {
         "popc" => d.scalar(move |[a]| (a & int.mask()).count_ones().into()),
@@ -111,7 +110,7 @@ fn ones(start: u32, length: u32) -> u64 {
 
 /// `bfe`, `bfi`, `bmsk`, `szext`
 pub fn field(d: &mut Decoder) -> Decoded {
-    let int = Integer::take(d)?;
+    let int = d.take_integer()?;
     // The manual says that only an amount's low byte counts, but a GPU's 64-bit forms read it all.
     let counted = if int.bits == 64 { u32::MAX } else { 0xFF };
     let amount = move |register: u64| register as u32 & counted;

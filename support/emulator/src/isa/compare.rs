@@ -4,12 +4,10 @@ use std::num::FpCategory;
 
 use warpwise_ptx::Type;
 
-use super::apply::test;
 use super::bits::combine;
-use super::value::{Integer, Value, with_float, with_integer};
+use crate::compute::{Compute, Value, test, with_float, with_integer};
 use crate::decode::{Decoded, Decoder};
 use crate::lanes::{Row, mask_of, vectorised};
-use crate::program::Compute;
 use crate::registers::{Condition, Predicate, Register, Source};
 
 const RELATIONS: [&str; 18] = [
@@ -88,7 +86,7 @@ fn compare(d: &mut Decoder, into: Predicate) -> Decoded {
             _ => return d.unsupported_type(),
         })
     } else {
-        let mut int = Integer::take(d)?;
+        let mut int = d.take_integer()?;
         int.is_signed &= matches!(relation, "lt" | "le" | "gt" | "ge");
         let (a, b) = (d.source(u64::TYPE)?, d.source(u64::TYPE)?);
         let negate = matches!(relation, "ne" | "ge" | "hs" | "le" | "ls");

@@ -3,12 +3,10 @@
 use rustc_apfloat::Round;
 use warpwise_ptx::Type;
 
-use super::apply::{each_lane, map};
 use super::float;
 use super::rounding::{self, take_mode};
-use super::value::{Integer, with_float, with_integer};
+use crate::compute::{Compute, Integer, each_lane, map, with_float, with_integer};
 use crate::decode::{Decoded, Decoder};
-use crate::program::Compute;
 use crate::registers::{Register, Source};
 
 const NEAREST: Round = Round::NearestTiesToEven;

@@ -5,13 +5,12 @@
 use rustc_apfloat::Round;
 use warpwise_ptx::Type;
 
-use super::apply::{all_lanes, each_lane, map, map2, map3};
-use super::nan::propagated;
 use super::rounding::{Arithmetic, take_mode};
-use super::value::{Value, with_float};
+use crate::compute::{
+    Compute, Value, all_lanes, each_lane, flush, map, map2, map3, propagated, with_float,
+};
 use crate::decode::{Decoded, Decoder};
 use crate::lanes::{self, mask_of};
-use crate::program::Compute;
 use crate::registers::{Register, Source};
 
 pub fn decode(d: &mut Decoder) -> Decoded {
@@ -181,22 +180,5 @@ pub fn finish(d: &mut Decoder, ty: Type, result: Register) {
             map(result, result.into(), |a: T| if a > 0.0 { a.min(1.0) } else { 0.0 })
         });
         d.compute(saturated);
-    }
-}
-
-/// A copy of an `f32` operand with subnormal numbers made zero.
-pub fn flushed(d: &mut Decoder, source: Source) -> Source {
-    let copy = d.scratch();
-    d.compute(map(copy, source, flush));
-    copy.into()
-}
-
-/// Makes the bits of a subnormal `f32` a zero of the same sign.
-#[inline(always)]
-pub fn flush(bits: u32) -> u32 {
-    if bits & f32::INFINITY.to_bits() == 0 {
-        bits & 1 << 31
-    } else {
-        bits
     }
 }

@@ -3,19 +3,13 @@
 
 use warpwise_ptx::Type;
 
-use super::apply::{all_lanes, each_lane};
-use super::value::{Integer, Value, with_integer};
+use crate::compute::{Compute, Integer, Value, add, all_lanes, each_lane, with_integer};
 use crate::decode::{Decoded, Decoder};
-use crate::program::Compute;
 use crate::registers::{Register, Source};
-
-pub fn add(into: Register, a: Source, b: Source) -> Compute {
-    all_lanes(into, [a, b], |[a, b]| a.wrapping_add(b))
-}
 
 /// `add`, `sub`, `addc`, `subc`
 pub fn sum(d: &mut Decoder) -> Decoded {
-    let int = Integer::take(d)?;
+    let int = d.take_integer()?;
     let subtracts = d.opcode.starts_with("sub");
     let sign = if subtracts { -1 } else { 1 };
     if d.take("sat") {
@@ -64,7 +58,7 @@ fn carry_chain(
 
 /// `mul`, `mad`, `madc`
 pub fn product(d: &mut Decoder) -> Decoded {
-    let int = Integer::take(d)?;
+    let int = d.take_integer()?;
     let part = d.require_any(&["lo", "hi", "wide"])?;
     let adds = d.opcode != "mul";
     let (into, [a, b, c, _]) = d.operands_of(&[Type::Bits(64); 3][..2 + usize::from(adds)])?;
@@ -116,7 +110,7 @@ fn multiply_add(int: Integer, part: &str, into: Register, from: [Source; 3]) -> 
 
 /// `mul24`, `mad24`
 pub fn product_of_24_bits(d: &mut Decoder) -> Decoded {
-    let int = Integer::take(d)?;
+    let int = d.take_integer()?;
     let shift = if d.require_any(&["lo", "hi"])? == "hi" {
         16
     } else {
@@ -143,11 +137,11 @@ pub fn dot_product(d: &mut Decoder) -> Decoded {
     };
     let left = Integer {
         bits: 32 / terms,
-        ..Integer::take(d)?
+        ..d.take_integer()?
     };
     let right = Integer {
         bits: 8,
-        ..Integer::take(d)?
+        ..d.take_integer()?
     };
     d.scalar(move |[a, b, c]| {
         let term = |i: u32| left.read(a >> (i * left.bits)) * right.read(b >> (skipped + i * 8));
@@ -157,7 +151,7 @@ pub fn dot_product(d: &mut Decoder) -> Decoded {
 
 /// `div`, `rem`, `abs`, `neg`, `min`, `max`, `sad`
 pub fn other(d: &mut Decoder) -> Decoded {
-    let int = Integer::take(d)?;
+    let int = d.take_integer()?;
     match d.opcode {
         // PTX leaves division by zero unspecified. GPUs give all ones.
         "div" => with_integer!(int, T => d.scalar(|[a, b]| match T::from_register(b) {

@@ -1,8 +1,6 @@
 //! What the instructions mean. Each function here decodes a family of them into closures that the
 //! machine calls on a warp's registers.
 
-mod apply;
-mod atomic;
 mod bits;
 mod collective;
 mod compare;
@@ -10,18 +8,13 @@ mod convert;
 mod float;
 mod integer;
 mod moves;
-mod nan;
 mod rounding;
-mod special;
-mod value;
+mod shapes;
+mod update;
 
-pub use atomic::Update;
-pub use collective::{Collective, warp_barrier};
-pub use float::flushed;
-pub use integer::add;
+pub use collective::warp_barrier;
 pub use moves::{nothing, space};
-pub use special::Special;
-pub use value::Integer;
+pub use update::take_update;
 
 use crate::decode::{Decoded, Decoder};
 

@@ -2,13 +2,12 @@
 
 use warpwise_ptx::{Operand, Type};
 
-use super::apply::{all_lanes, map};
 use super::bits::combine;
-use super::{Special, add};
 use crate::Space;
+use crate::compute::{Compute, Special, add, all_lanes, map};
 use crate::decode::{Decoded, Decoder};
 use crate::lanes::mask_of;
-use crate::program::{Compute, Op};
+use crate::program::Op;
 use crate::registers::{Condition, Register, Source};
 
 pub fn nothing() -> Compute {

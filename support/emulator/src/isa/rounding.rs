@@ -4,7 +4,7 @@ use rustc_apfloat::ieee::{BFloat, Double, Half, Quad, Single};
 use rustc_apfloat::{Float, FloatConvert, Round};
 use warpwise_ptx::Type;
 
-use super::value::Value;
+use crate::compute::Value;
 use crate::decode::Decoder;
 
 /// Takes `.rn`, `.rz`, `.rm` or `.rp` followed by `suffix`.

@@ -7,7 +7,7 @@ use super::route::{Intent, Target};
 use super::transfer::{gather, mark_written, pack, scatter};
 use super::warp::Executor;
 use crate::check::Role;
-use crate::isa::{Integer, Update};
+use crate::compute::{Integer, Update};
 use crate::job::Run;
 use crate::lanes::{self, Mask, Row, mask_of};
 use crate::memory::{self, Buffer, Footprint, LOCAL_WINDOW};

@@ -4,7 +4,7 @@ use super::Watchers;
 use super::block::Block;
 use super::paths::Path;
 use super::warp::{Executor, Warp};
-use crate::isa::Collective;
+use crate::compute::Collective;
 use crate::job::Job;
 use crate::lanes::{self, ALL, LANES, Mask, Row};
 use crate::program::{Barrier, Op, Pc, Program, Tally};

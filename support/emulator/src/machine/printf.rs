@@ -2,7 +2,7 @@
 
 use crate::job::Run;
 
-use crate::isa::Integer;
+use crate::compute::Integer;
 
 /// Widths and precisions are cut to this, so that a short format cannot ask for endless text.
 const MAX_WIDTH: usize = 4096;

@@ -10,7 +10,7 @@ use super::block::Activity;
 use super::counting::HeldAdds;
 use super::paths::{Path, Paths, Place};
 use super::stall::Cycle;
-use crate::isa::Special;
+use crate::compute::Special;
 use crate::job::{Job, Run};
 use crate::lanes::{self, ALL, LANES, Mask, Row, vectorised};
 use crate::memory::{Buffer, LocalMemory};

@@ -1,12 +1,8 @@
 //! What `atom` and `red` make of the value in memory.
 
-use warpwise_ptx::Type;
-
-use super::float::flush;
 use super::nan::{is_nan, propagated};
-use super::value::{Integer, Value};
+use super::value::{Integer, Value, flush};
 use crate::Space;
-use crate::decode::{Decoded, Decoder};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Update {
@@ -25,31 +21,6 @@ pub enum Update {
 }
 
 impl Update {
-    pub fn decode(d: &mut Decoder, ty: Type) -> Decoded<Self> {
-        let names = [
-            "add", "inc", "dec", "min", "max", "and", "or", "xor", "exch", "cas",
-        ];
-        let is_integer = matches!(
-            ty,
-            Type::Bits(16..) | Type::Unsigned(32..) | Type::Signed(32..)
-        );
-        Ok(match d.require_any(&names)? {
-            "add" if ty == f32::TYPE => Self::AddF32,
-            "add" if ty == f64::TYPE => Self::AddF64,
-            _ if !is_integer => return d.unsupported_type(),
-            "add" => Self::Add,
-            "inc" => Self::Increment,
-            "dec" => Self::Decrement,
-            "min" => Self::Min,
-            "max" => Self::Max,
-            "and" => Self::And,
-            "or" => Self::Or,
-            "xor" => Self::Xor,
-            "exch" => Self::Exchange,
-            _ => Self::CompareAndSwap,
-        })
-    }
-
     /// The value that replaces `old`.
     #[inline(always)]
     pub fn apply(self, int: Integer, space: Space, old: u64, [b, c]: [u64; 2]) -> u64 {

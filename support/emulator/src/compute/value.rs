@@ -2,8 +2,6 @@
 
 use warpwise_ptx::Type;
 
-use crate::decode::{Decoded, Decoder};
-
 /// A Rust type that stands for a PTX type.
 pub trait Value: Copy + 'static {
     const TYPE: Type;
@@ -67,6 +65,16 @@ impl Value for f64 {
     }
 }
 
+/// Makes the bits of a subnormal `f32` a zero of the same sign.
+#[inline(always)]
+pub fn flush(bits: u32) -> u32 {
+    if bits & f32::INFINITY.to_bits() == 0 {
+        bits & 1 << 31
+    } else {
+        bits
+    }
+}
+
 /// An integer type that is known only at run time.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Integer {
@@ -75,14 +83,6 @@ pub struct Integer {
 }
 
 impl Integer {
-    /// Takes the instruction's next type, which must be an integer of 16 bits or more.
-    pub fn take(d: &mut Decoder) -> Decoded<Self> {
-        match d.take_type()? {
-            ty @ (Type::Bits(16..) | Type::Unsigned(16..) | Type::Signed(16..)) => Ok(Self::of(ty)),
-            _ => d.unsupported_type(),
-        }
-    }
-
     /// Any type that is not a signed integer counts as unsigned.
     pub fn of(ty: Type) -> Self {
         Self {
@@ -151,7 +151,7 @@ macro_rules! with_integer {
         }
     };
 }
-pub(super) use with_integer;
+pub(crate) use with_integer;
 
 /// Evaluates `$body` with `$T` as `f32` or `f64`, by a type's width.
 macro_rules! with_float {
@@ -165,4 +165,4 @@ macro_rules! with_float {
         }
     };
 }
-pub(super) use with_float;
+pub(crate) use with_float;

@@ -1,12 +1,11 @@
 //! Turning what an instruction does to one lane into what it does to a warp.
 
-use warpwise_ptx::Type;
-
 use super::value::Value;
-use crate::decode::{Decoded, Decoder};
-use crate::lanes::{self, Row, mask_of, vectorised};
-use crate::program::Compute;
-use crate::registers::{Predicate, Register, Source};
+use crate::lanes::{self, Mask, Row, mask_of, vectorised};
+use crate::registers::{Predicate, Register, Registers, Source};
+
+/// An instruction that needs nothing but the registers of the given lanes.
+pub type Compute = Box<dyn Fn(&mut Registers, Mask) + Send + Sync>;
 
 vectorised! {
     /// Computes all 32 lanes at once and keeps the active ones, so `f` must take any bits calmly.
@@ -97,64 +96,6 @@ pub fn map3<A: Value, D: Value>(
     })
 }
 
-/// Each of these takes the instruction's remaining operands, the destination first.
-impl Decoder<'_, '_> {
-    pub(super) fn unary<A: Value, D: Value>(
-        &mut self,
-        f: impl Fn(A) -> D + Send + Sync + 'static,
-    ) -> Decoded {
-        let (into, from) = self.operands_of(&[A::TYPE])?;
-        self.compute(map(into, from[0], f));
-        Ok(())
-    }
-
-    pub(super) fn binary<A: Value, B: Value, D: Value>(
-        &mut self,
-        f: impl Fn(A, B) -> D + Send + Sync + 'static,
-    ) -> Decoded {
-        let (into, [a, b, ..]) = self.operands_of(&[A::TYPE, B::TYPE])?;
-        self.compute(map2(into, [a, b], f));
-        Ok(())
-    }
-
-    pub(super) fn ternary<A: Value, D: Value>(
-        &mut self,
-        f: impl Fn(A, A, D) -> D + Send + Sync + 'static,
-    ) -> Decoded {
-        let (into, [a, b, c, _]) = self.operands_of(&[A::TYPE, A::TYPE, D::TYPE])?;
-        self.compute(map3(into, [a, b, c], f));
-        Ok(())
-    }
-
-    /// [`each_lane`] on `N` operands that are integers or bits.
-    pub(super) fn scalar<const N: usize>(
-        &mut self,
-        f: impl Fn([u64; N]) -> u64 + Send + Sync + 'static,
-    ) -> Decoded {
-        self.scalar_of(Type::Bits(64), f)
-    }
-
-    pub(super) fn scalar_of<const N: usize>(
-        &mut self,
-        ty: Type,
-        f: impl Fn([u64; N]) -> u64 + Send + Sync + 'static,
-    ) -> Decoded {
-        let (into, from) = self.operands_of(&[ty; N])?;
-        self.compute(each_lane(
-            into,
-            std::array::from_fn(|position| from[position]),
-            f,
-        ));
-        Ok(())
-    }
-
-    /// The destination, and a source for each of `types` with zeros after them.
-    pub(super) fn operands_of(&mut self, types: &[Type]) -> Decoded<(Register, [Source; 4])> {
-        let into = self.destination()?;
-        let mut from = [Source::ZERO; 4];
-        for (source, &ty) in from.iter_mut().zip(types) {
-            *source = self.source(ty)?;
-        }
-        Ok((into, from))
-    }
+pub fn add(into: Register, a: Source, b: Source) -> Compute {
+    all_lanes(into, [a, b], |[a, b]| a.wrapping_add(b))
 }

@@ -1,0 +1,16 @@
+//! What operations make of a warp's values, and the parts that `isa` builds instructions from.
+
+mod apply;
+mod atomic;
+mod collective;
+mod nan;
+mod special;
+mod value;
+
+pub use apply::{Compute, add, all_lanes, each_lane, map, map2, map3, test};
+pub use atomic::Update;
+pub use collective::{Collective, Exchange, Shuffle};
+pub use nan::propagated;
+pub use special::Special;
+pub use value::{Integer, Value, flush};
+pub(crate) use value::{with_float, with_integer};

@@ -30,8 +30,12 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! `decode` turns a kernel's text into a `program`, with the meaning of each instruction from
-//! `isa`. The `machine` runs it against `memory`, watched by `check` and `profile`.
+//! Imports go one way: a module uses only those that come before it here.
+//!
+//! 1. Data: `budgets`, `lanes`, `registers`, `memory`, `finding`, `compute`, `program`.
+//! 2. From text to a program: `load`, `decode`, `isa`, `translate`, `module`.
+//! 3. Running a program: `profile`, `launch`, `job`, `check`, `machine`.
+//! 4. `device`, which joins 2 and 3.
 
 #![forbid(unsafe_code)]
 
@@ -52,6 +56,7 @@ mod module;
 mod profile;
 mod program;
 mod registers;
+mod translate;
 
 pub use budgets::Budgets;
 pub use device::Device;

@@ -2,9 +2,9 @@
 
 use std::sync::{Arc, OnceLock};
 
-use crate::decode;
 use crate::load::{LoadError, Loaded, Symbol};
 use crate::program::Program;
+use crate::translate;
 
 /// A loaded PTX module. Clones refer to the same one.
 #[derive(Clone)]
@@ -65,7 +65,7 @@ impl Module {
         {
             let decode = || {
                 Ok(Kernel {
-                    program: Arc::new(decode::kernel(&self.loaded, index)?),
+                    program: Arc::new(translate::kernel(&self.loaded, index)?),
                     signature: Arc::new(function.signature()),
                 })
             };

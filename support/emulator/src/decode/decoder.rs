@@ -2,13 +2,13 @@
 
 use warpwise_ptx::{Operand, Type};
 
+use super::Decoded;
 use super::frame::Frame;
 use super::linker::Linker;
-use super::{Decoded, control, memory};
+use crate::Location;
 use crate::compute::{Compute, Integer};
 use crate::program::{Instruction, Op, Origin};
 use crate::registers::{Condition, Predicate, Register, Source};
-use crate::{Location, isa};
 
 const MAX_MODIFIERS: usize = 16;
 const MAX_OPERATIONS: usize = 1 << 20;
@@ -19,10 +19,10 @@ pub struct Decoder<'a, 'm> {
     pub opcode: &'m str,
     /// Whether `f32` operands that are subnormal read as zero.
     pub flushes: bool,
-    pub(super) linker: &'a mut Linker<'m>,
-    pub(super) frame: &'a mut Frame<'m>,
-    pub(super) operands: &'m [Operand],
-    pub(super) guard: Condition,
+    pub linker: &'a mut Linker<'m>,
+    pub frame: &'a mut Frame<'m>,
+    pub operands: &'m [Operand],
+    pub guard: Condition,
     modifiers: Vec<&'m str>,
     location: &'a Location,
     vector_length: u8,
@@ -31,12 +31,12 @@ pub struct Decoder<'a, 'm> {
 }
 
 impl<'a, 'm> Decoder<'a, 'm> {
-    pub(super) fn decode(
+    pub fn new(
         linker: &'a mut Linker<'m>,
         frame: &'a mut Frame<'m>,
         instruction: &'m warpwise_ptx::Instruction,
         location: &'a Location,
-    ) -> Decoded {
+    ) -> Decoded<Self> {
         let mut parts = instruction.name.split('.');
         let mut decoder = Self {
             opcode: parts.next().unwrap_or_default(),
@@ -57,34 +57,20 @@ impl<'a, 'm> Decoder<'a, 'm> {
         if let Some(guard) = &instruction.guard {
             decoder.guard = decoder.condition_of(guard)?;
         }
-        decoder.dispatch()?;
-        if let Some(modifier) = decoder.modifiers.first() {
+        Ok(decoder)
+    }
+
+    pub fn finish(self) -> Decoded {
+        if let Some(modifier) = self.modifiers.first() {
             return Err(format!("`.{modifier}` is not supported here"));
-        } else if !decoder.operands.is_empty() {
+        } else if !self.operands.is_empty() {
             return Err("it has too many operands".into());
-        } else if decoder.linker.code.len() > MAX_OPERATIONS {
+        } else if self.linker.code.len() > MAX_OPERATIONS {
             return Err(format!(
                 "the kernel is longer than {MAX_OPERATIONS} operations"
             ));
         }
         Ok(())
-    }
-
-    fn dispatch(&mut self) -> Decoded {
-        match self.opcode {
-            "ld" | "ldu" => memory::load(self),
-            "st" => memory::store(self),
-            "atom" | "red" => memory::atomic(self),
-            "tex" => memory::texture(self),
-            "membar" | "fence" => memory::fence(self),
-            "prefetch" | "prefetchu" => memory::prefetch(self),
-            "bra" => control::branch(self),
-            "brx" => control::indexed_branch(self),
-            "ret" | "exit" | "trap" | "brkpt" => control::leave(self),
-            "call" => control::call(self),
-            "bar" | "barrier" => control::barrier(self),
-            _ => isa::decode(self),
-        }
     }
 
     /// Takes the modifier `name`, if the instruction has it.
@@ -146,7 +132,7 @@ impl<'a, 'm> Decoder<'a, 'm> {
         self.emit(Op::Compute(compute));
     }
 
-    pub(super) fn emit_if(&mut self, guard: Condition, op: Op) {
+    pub fn emit_if(&mut self, guard: Condition, op: Op) {
         let is_counted = !std::mem::replace(&mut self.has_emitted, true);
         self.linker.code.push(Instruction { guard, op });
         self.linker.origins.push(Origin {

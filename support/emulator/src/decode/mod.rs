@@ -1,41 +1,15 @@
-//! From a kernel's syntax to a [`Program`].
+//! What `isa` decodes an instruction with: its modifiers and operands, the names in scope, and the
+//! code so far. Nothing here knows any opcode.
 
-mod control;
 mod decoder;
 mod frame;
-mod function;
 mod linker;
-mod memory;
 mod operands;
-mod reconverge;
-mod source;
 
 pub use decoder::Decoder;
-
-use crate::LoadError;
-use crate::load::Loaded;
-use crate::program::Program;
-use linker::Linker;
+pub use frame::{Binding, Frame, LabelId};
+pub use linker::Linker;
+pub use operands::Address;
 
 /// The error says why an instruction or a declaration is refused.
 pub type Decoded<T = ()> = Result<T, String>;
-
-/// Decodes the kernel at `index` among the module's functions, and all that it can call.
-pub fn kernel(module: &Loaded, index: u32) -> Result<Program, LoadError> {
-    let mut linker = Linker::new(module);
-    let kernel = function::decode(&mut linker, index)?;
-    while let Some(callee) = linker.next_needed() {
-        let function = function::decode(&mut linker, callee)?;
-        linker.functions.insert(callee, function);
-    }
-    Ok(Program {
-        signature: module.syntax.functions[index as usize].signature(),
-        code: linker.code,
-        origins: linker.origins,
-        constants: linker.constants.into(),
-        functions: linker.functions,
-        kernel,
-        shared: linker.shared,
-        uses_heap: linker.uses_heap,
-    })
-}

@@ -133,7 +133,7 @@ impl<'m> Decoder<'_, 'm> {
         Ok(sum.into())
     }
 
-    pub(super) fn register_source(&mut self, name: &'m str) -> Decoded<Source> {
+    pub fn register_source(&mut self, name: &'m str) -> Decoded<Source> {
         if let Some(special) = Special::from_name(name) {
             let copy = self.scratch();
             self.emit(Op::Special(special, copy));
@@ -145,7 +145,7 @@ impl<'m> Decoder<'_, 'm> {
     }
 
     /// `None` if `name` is no variable or function.
-    pub(super) fn address_of(&mut self, name: &'m str) -> Decoded<Option<Address>> {
+    pub fn address_of(&mut self, name: &'m str) -> Decoded<Option<Address>> {
         let module = self.linker.module;
         let (space, address) = match (self.frame.lookup(name), module.symbols.get(name)) {
             (Some(Binding::Local(slot) | Binding::Param(slot)), _) => {

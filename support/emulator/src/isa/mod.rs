@@ -1,26 +1,34 @@
-//! What the instructions mean. Each function here decodes a family of them into closures that the
-//! machine calls on a warp's registers.
+//! What the instructions mean. Each function here decodes a family of them into operations, most
+//! of them closures that the machine calls on a warp's registers.
 
 mod bits;
 mod collective;
 mod compare;
+mod control;
 mod convert;
 mod float;
 mod integer;
+mod memory;
 mod moves;
 mod rounding;
 mod shapes;
 mod update;
 
-pub use collective::warp_barrier;
-pub use moves::{nothing, space};
-pub use update::take_update;
-
 use crate::decode::{Decoded, Decoder};
 
-/// Decodes any instruction that neither touches memory nor moves control.
 pub fn decode(d: &mut Decoder) -> Decoded {
     match d.opcode {
+        "ld" | "ldu" => memory::load(d),
+        "st" => memory::store(d),
+        "atom" | "red" => memory::atomic(d),
+        "tex" => memory::texture(d),
+        "membar" | "fence" => memory::fence(d),
+        "prefetch" | "prefetchu" => memory::prefetch(d),
+        "bra" => control::branch(d),
+        "brx" => control::indexed_branch(d),
+        "ret" | "exit" | "trap" | "brkpt" => control::leave(d),
+        "call" => control::call(d),
+        "bar" | "barrier" => control::barrier(d),
         "mov" => moves::mov(d),
         "cvta" => moves::convert_address(d),
         "isspacep" => moves::is_in_space(d),

@@ -2,13 +2,12 @@
 
 use warpwise_ptx::{StateSpace, Statement, Variable};
 
-use super::frame::{Binding, Frame, LabelId};
-use super::linker::Linker;
+use super::reconverge;
 use super::source::SourceTracker;
-use super::{Decoded, Decoder, reconverge};
+use crate::decode::{Binding, Decoded, Decoder, Frame, LabelId, Linker};
 use crate::program::{Function, Instruction, Op, Origin, Pc, Slot};
 use crate::registers::Condition;
-use crate::{LoadError, Location};
+use crate::{LoadError, Location, isa};
 
 pub fn decode(linker: &mut Linker, index: u32) -> Result<Function, LoadError> {
     let syntax = &linker.module.syntax.functions[index as usize];
@@ -55,14 +54,16 @@ pub fn decode(linker: &mut Linker, index: u32) -> Result<Function, LoadError> {
                     ptx_line: instruction.line,
                     source: sources.current.clone(),
                 };
-                Decoder::decode(linker, &mut frame, instruction, &location).map_err(|reason| {
-                    let (what, location) = (instruction.name.clone(), location.clone());
-                    LoadError::Unsupported {
-                        what,
-                        reason,
-                        location,
-                    }
-                })?;
+                decode_instruction(linker, &mut frame, instruction, &location).map_err(
+                    |reason| {
+                        let (what, location) = (instruction.name.clone(), location.clone());
+                        LoadError::Unsupported {
+                            what,
+                            reason,
+                            location,
+                        }
+                    },
+                )?;
             }
         }
     }
@@ -99,6 +100,17 @@ pub fn decode(linker: &mut Linker, index: u32) -> Result<Function, LoadError> {
         params,
         returns,
     })
+}
+
+fn decode_instruction<'m>(
+    linker: &mut Linker<'m>,
+    frame: &mut Frame<'m>,
+    instruction: &'m warpwise_ptx::Instruction,
+    location: &Location,
+) -> Decoded {
+    let mut decoder: Decoder = Decoder::new(linker, frame, instruction, location)?;
+    isa::decode(&mut decoder)?;
+    decoder.finish()
 }
 
 /// The labels of each scope, in the order in which the scopes open.

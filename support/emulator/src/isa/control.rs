@@ -2,9 +2,8 @@
 
 use warpwise_ptx::{Operand, Type};
 
-use super::frame::{Binding, Frame, LabelId};
-use super::{Decoded, Decoder};
-use crate::isa;
+use super::collective::warp_barrier;
+use crate::decode::{Binding, Decoded, Decoder, Frame, LabelId};
 use crate::lanes::mask_of;
 use crate::load::Symbol;
 use crate::program::{Barrier, Call, Callee, Op, Slot, SystemCall, Tally};
@@ -140,7 +139,7 @@ fn system_call(name: &str, args: usize) -> Decoded<SystemCall> {
 
 pub fn barrier(d: &mut Decoder) -> Decoded {
     if d.take("warp") {
-        return isa::warp_barrier(d);
+        return warp_barrier(d);
     }
     d.take("cta");
     let is_aligned = d.take("aligned") || d.opcode == "bar";

@@ -2,11 +2,11 @@
 
 use warpwise_ptx::{Literal, Operand, Type};
 
-use super::operands::Address;
-use super::{Decoded, Decoder};
+use super::moves;
+use super::update::take_update;
 use crate::Space;
 use crate::compute::Update;
-use crate::isa;
+use crate::decode::{Address, Decoded, Decoder};
 use crate::program::{Access, Atomic, Fetch, Op, Order, Scope};
 use crate::registers::Source;
 
@@ -38,7 +38,7 @@ pub fn store(d: &mut Decoder) -> Decoded {
 pub fn atomic(d: &mut Decoder) -> Decoded {
     let old = (d.opcode == "atom").then(|| d.destination()).transpose()?;
     let access = writable(access(d, Order::Relaxed(Scope::Device))?)?;
-    let update = isa::take_update(d, access.ty)?;
+    let update = take_update(d, access.ty)?;
     let first = d.source(access.ty)?;
     let second = if update == Update::CompareAndSwap {
         d.source(access.ty)?
@@ -90,10 +90,10 @@ pub fn fence(d: &mut Decoder) -> Decoded {
 }
 
 pub fn prefetch(d: &mut Decoder) -> Decoded {
-    isa::space(d);
+    moves::space(d);
     d.take_with(|name| name.starts_with(['L']).then_some(()));
     d.operand()?;
-    d.compute(isa::nothing());
+    d.compute(moves::nothing());
     Ok(())
 }
 
@@ -140,7 +140,7 @@ fn access(d: &mut Decoder, default_order: Order) -> Decoded<Access> {
         CACHE_HINTS.contains(&name) || name.starts_with("L1::") || name.starts_with("L2::")
     };
     while d.take_with(|name| is_hint(name).then_some(())).is_some() {}
-    let (order, stated) = (order(d, default_order), isa::space(d));
+    let (order, stated) = (order(d, default_order), moves::space(d));
     let ty = d.take_type()?;
     if ty == Type::Predicate {
         return d.unsupported_type();

@@ -14,32 +14,31 @@
 
 __constant__ float FILTER[MOST_WEIGHTS];
 
-// The sizes of the picture and of the filter, whose sides are odd. It is passed by value.
-struct Shape {
-    int width, height, filter_width, filter_height;
-
-    // The index of a pixel. Beyond a border, that of the nearest pixel inside.
-    __host__ __device__ int clamped(int x, int y) const {
-        return max(min(y, height - 1), 0) * width + max(min(x, width - 1), 0);
-    }
+// The filter's sides, which are odd. A struct is passed by value.
+struct Sides {
+    int width, height;
 };
+
+// The index of a pixel. Beyond a border, that of the nearest pixel inside.
+__host__ __device__ inline int clamped(int x, int y, int width, int height) {
+    return max(min(y, height - 1), 0) * width + max(min(x, width - 1), 0);
+}
 
 // The grid has the shape of the picture, and a block that of the filter.
 extern "C" __global__ void convolve_block_per_output(const float *input, size_t input_len,
                                                      const float *filter, size_t filter_len,
-                                                     float *output, size_t output_len, Shape shape) {
+                                                     float *output, size_t output_len) {
     __shared__ float products[MOST_WEIGHTS];
-    int x = blockIdx.x, y = blockIdx.y, across = threadIdx.x, down = threadIdx.y;
-    int me = down * shape.filter_width + across;
+    int me = threadIdx.y * blockDim.x + threadIdx.x;
+    int x = blockIdx.x + threadIdx.x - blockDim.x / 2, y = blockIdx.y + threadIdx.y - blockDim.y / 2;
 
-    int left = x - shape.filter_width / 2, top = y - shape.filter_height / 2;
-    products[me] = filter[me] * input[shape.clamped(left + across, top + down)];
+    products[me] = filter[me] * input[clamped(x, y, gridDim.x, gridDim.y)];
     __syncthreads();
 
     if (me == 0) {
         float sum = 0.0f;
         for (size_t i = 0; i < filter_len; i++) sum += products[i];
-        output[y * shape.width + x] = sum;
+        output[blockIdx.y * gridDim.x + blockIdx.x] = sum;
     }
 }
 
@@ -52,64 +51,70 @@ __device__ inline size_t checked(size_t index, size_t len) {
 // A 2-D grid that covers the picture.
 extern "C" __global__ void convolve_checked(const float *input, size_t input_len,
                                             const float *filter, size_t filter_len, float *output,
-                                            size_t output_len, Shape shape) {
+                                            size_t output_len, int width, int height, Sides sides) {
     int x = blockIdx.x * blockDim.x + threadIdx.x;
     int y = blockIdx.y * blockDim.y + threadIdx.y;
-    if (x >= shape.width || y >= shape.height) return;
+    if (x >= width || y >= height) return;
 
-    int left = x - shape.filter_width / 2, top = y - shape.filter_height / 2;
+    int left = x - sides.width / 2, top = y - sides.height / 2;
     float sum = 0.0f;
-    for (int down = 0; down < shape.filter_height; down++)
-        for (int across = 0; across < shape.filter_width; across++)
-            sum += filter[checked(down * shape.filter_width + across, filter_len)] *
-                   input[checked(shape.clamped(left + across, top + down), input_len)];
-    output[checked(y * shape.width + x, output_len)] = sum;
+    for (int down = 0; down < sides.height; down++)
+        for (int across = 0; across < sides.width; across++)
+            sum += filter[checked(down * sides.width + across, filter_len)] *
+                   input[checked(clamped(left + across, top + down, width, height), input_len)];
+    output[y * width + x] = sum;
 }
 
 // As convolve_checked, and as C is usually written.
 extern "C" __global__ void convolve_thread_per_output(const float *input, size_t input_len,
                                                       const float *filter, size_t filter_len,
-                                                      float *output, size_t output_len, Shape shape) {
+                                                      float *output, size_t output_len, int width,
+                                                      int height, Sides sides) {
     int x = blockIdx.x * blockDim.x + threadIdx.x;
     int y = blockIdx.y * blockDim.y + threadIdx.y;
-    if (x >= shape.width || y >= shape.height) return;
+    if (x >= width || y >= height) return;
 
-    int left = x - shape.filter_width / 2, top = y - shape.filter_height / 2;
+    int left = x - sides.width / 2, top = y - sides.height / 2;
     float sum = 0.0f;
-    for (int down = 0; down < shape.filter_height; down++)
-        for (int across = 0; across < shape.filter_width; across++)
-            sum += filter[down * shape.filter_width + across] *
-                   input[shape.clamped(left + across, top + down)];
-    output[y * shape.width + x] = sum;
+    for (int down = 0; down < sides.height; down++)
+        for (int across = 0; across < sides.width; across++)
+            sum += filter[down * sides.width + across] *
+                   input[clamped(left + across, top + down, width, height)];
+    output[y * width + x] = sum;
 }
 
 // A 2-D grid that covers the picture. The launch reserves a float for each cell of the tile: the
 // block's own pixels, and a halo around them as far as the filter reaches.
 extern "C" __global__ void convolve_tiled(const float *input, size_t input_len, float *output,
-                                          size_t output_len, Shape shape) {
+                                          size_t output_len, int width, int height, Sides sides) {
     extern __shared__ float tile[];
     int x = blockIdx.x * blockDim.x + threadIdx.x;
     int y = blockIdx.y * blockDim.y + threadIdx.y;
-    unsigned tile_width = blockDim.x + shape.filter_width - 1;
-    unsigned tile_height = blockDim.y + shape.filter_height - 1;
+    unsigned tile_width = blockDim.x + sides.width - 1;
+    unsigned tile_height = blockDim.y + sides.height - 1;
 
     // The tile has more cells than the block has threads, so some threads load several.
-    int left = blockIdx.x * blockDim.x - shape.filter_width / 2;
-    int top = blockIdx.y * blockDim.y - shape.filter_height / 2;
+    int left = blockIdx.x * blockDim.x - sides.width / 2;
+    int top = blockIdx.y * blockDim.y - sides.height / 2;
     for (unsigned cell = threadIdx.y * blockDim.x + threadIdx.x; cell < tile_width * tile_height;
          cell += blockDim.x * blockDim.y)
-        tile[cell] = input[shape.clamped(left + cell % tile_width, top + cell / tile_width)];
+        tile[cell] = input[clamped(left + cell % tile_width, top + cell / tile_width, width, height)];
     __syncthreads();
 
     // Only now may a thread outside the picture leave: it had cells to load.
-    if (x >= shape.width || y >= shape.height) return;
+    if (x >= width || y >= height) return;
     float sum = 0.0f;
-    for (int down = 0; down < shape.filter_height; down++)
-        for (int across = 0; across < shape.filter_width; across++)
-            sum += FILTER[down * shape.filter_width + across] *
+    for (int down = 0; down < sides.height; down++)
+        for (int across = 0; across < sides.width; across++)
+            sum += FILTER[down * sides.width + across] *
                    tile[(threadIdx.y + down) * tile_width + threadIdx.x + across];
-    output[y * shape.width + x] = sum;
+    output[y * width + x] = sum;
 }
+
+struct Shape {
+    int width, height;
+    Sides filter;
+};
 
 enum Variant { BLOCK_PER_OUTPUT, CHECKED, THREAD_PER_OUTPUT, TILED };
 
@@ -117,10 +122,10 @@ enum Variant { BLOCK_PER_OUTPUT, CHECKED, THREAD_PER_OUTPUT, TILED };
 static bool convolve(Variant variant, Shape shape, const float *input, const float *filter,
                      float *output) {
     size_t len = (size_t)shape.width * shape.height;
-    size_t weights = (size_t)shape.filter_width * shape.filter_height;
+    size_t weights = (size_t)shape.filter.width * shape.filter.height;
     dim3 block = shape.height == 1 ? dim3(256) : dim3(16, 16);
     dim3 grid(blocks_for(shape.width, block.x), blocks_for(shape.height, block.y));
-    size_t tile = (block.x + shape.filter_width - 1) * (block.y + shape.filter_height - 1);
+    size_t tile = (block.x + shape.filter.width - 1) * (block.y + shape.filter.height - 1);
     float *dev_input = NULL, *dev_filter = NULL, *dev_output = NULL, milliseconds = 0;
     cudaEvent_t start = NULL, stop = NULL;
     double host_start;
@@ -140,18 +145,20 @@ static bool convolve(Variant variant, Shape shape, const float *input, const flo
     switch (variant) {
     case BLOCK_PER_OUTPUT:
         convolve_block_per_output<<<dim3(shape.width, shape.height),
-                                    dim3(shape.filter_width, shape.filter_height)>>>(
-            dev_input, len, dev_filter, weights, dev_output, len, shape);
+                                    dim3(shape.filter.width, shape.filter.height)>>>(
+            dev_input, len, dev_filter, weights, dev_output, len);
         break;
     case CHECKED:
-        convolve_checked<<<grid, block>>>(dev_input, len, dev_filter, weights, dev_output, len, shape);
+        convolve_checked<<<grid, block>>>(dev_input, len, dev_filter, weights, dev_output, len,
+                                          shape.width, shape.height, shape.filter);
         break;
     case THREAD_PER_OUTPUT:
         convolve_thread_per_output<<<grid, block>>>(dev_input, len, dev_filter, weights, dev_output,
-                                                    len, shape);
+                                                    len, shape.width, shape.height, shape.filter);
         break;
     case TILED:
-        convolve_tiled<<<grid, block, tile * sizeof(float)>>>(dev_input, len, dev_output, len, shape);
+        convolve_tiled<<<grid, block, tile * sizeof(float)>>>(dev_input, len, dev_output, len,
+                                                              shape.width, shape.height, shape.filter);
     }
     CHECK(cudaGetLastError());
     CHECK(cudaEventRecord(stop));
@@ -172,14 +179,15 @@ cleanup:
 }
 
 static bool is_right(Shape shape, const float *input, const float *filter, const float *output) {
-    int weights = shape.filter_width * shape.filter_height;
+    int weights = shape.filter.width * shape.filter.height;
     for (int i = 0; i < shape.width * shape.height; i++) {
-        int left = i % shape.width - shape.filter_width / 2;
-        int top = i / shape.width - shape.filter_height / 2;
+        int left = i % shape.width - shape.filter.width / 2;
+        int top = i / shape.width - shape.filter.height / 2;
         double sum = 0.0;
         for (int k = 0; k < weights; k++)
             sum += (double)filter[k] *
-                   input[shape.clamped(left + k % shape.filter_width, top + k / shape.filter_width)];
+                   input[clamped(left + k % shape.filter.width, top + k / shape.filter.width,
+                                 shape.width, shape.height)];
         // Nothing is negative, and no product passes through more roundings than there are weights.
         if (!(fabs(output[i] - sum) <= sum * (weights + 1) / (1 << 24))) return false;
     }
@@ -189,7 +197,7 @@ static bool is_right(Shape shape, const float *input, const float *filter, const
 int main(void) {
     static float input[512 * 512], output[512 * 512], filter[MOST_WEIGHTS];
     const char *names[] = {"block-per-output", "checked", "thread-per-output", "tiled"};
-    const Shape shapes[] = {{4096, 1, 9, 1}, {512, 512, 3, 3}, {512, 512, 5, 5}};
+    const Shape shapes[] = {{4096, 1, {9, 1}}, {512, 512, {3, 3}}, {512, 512, {5, 5}}};
     for (float &value : input) value = random_unit();
     for (float &weight : filter) weight = random_unit();
 

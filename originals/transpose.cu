@@ -6,8 +6,8 @@
 //           the tile lies in one bank, which serves its lanes one at a time.
 //   padded  a spare cell on each row of the tile spreads a column over all 32 banks.
 //
-// `input` has `height` rows of `width`. Each takes blocks of TILE by ROWS threads, and a block for
-// every TILE by TILE square of `input`.
+// `output` has `height` rows of `width`. Each takes blocks of TILE by ROWS threads, and a block for
+// every TILE by TILE square of `output`.
 
 #include "common/check.cuh"
 
@@ -15,52 +15,53 @@
 #define ROWS 8  // The rows of a square that its block moves at once.
 
 extern "C" __global__ void transpose_naive(const unsigned *__restrict__ input, size_t input_len,
-                                           unsigned *output, size_t output_len, size_t width,
-                                           size_t height) {
+                                           unsigned *output, size_t output_len, unsigned width,
+                                           unsigned height) {
     size_t left = (size_t)blockIdx.x * TILE, top = (size_t)blockIdx.y * TILE;
     for (unsigned step = 0; step < TILE; step += ROWS) {
-        size_t x = left + threadIdx.x, y = top + threadIdx.y + step;
-        if (x < width && y < height) output[x * height + y] = input[y * width + x];
+        // The lanes go down a column of `output`, which is along a row of `input`.
+        size_t x = left + threadIdx.y + step, y = top + threadIdx.x;
+        if (x < width && y < height) output[y * width + x] = input[x * height + y];
     }
 }
 
 // Moves the block's square through `tile`. Every thread of the block must call it.
 template <int ROW_LENGTH>
 __device__ void turn_in(unsigned (*tile)[ROW_LENGTH], const unsigned *__restrict__ input,
-                        unsigned *output, size_t width, size_t height) {
+                        unsigned *output, unsigned width, unsigned height) {
     size_t left = (size_t)blockIdx.x * TILE, top = (size_t)blockIdx.y * TILE;
     for (unsigned step = 0; step < TILE; step += ROWS) {
         unsigned lane = threadIdx.x, row = threadIdx.y + step;
-        size_t x = left + lane, y = top + row;
-        if (x < width && y < height) tile[row][lane] = input[y * width + x];
+        size_t x = left + row, y = top + lane;
+        if (x < width && y < height) tile[row][lane] = input[x * height + y];
     }
     __syncthreads();
     for (unsigned step = 0; step < TILE; step += ROWS) {
         unsigned lane = threadIdx.x, row = threadIdx.y + step;
-        // The lanes now go down a column of `input`, which is along a row of `output`.
-        size_t x = left + row, y = top + lane;
-        if (x < width && y < height) output[x * height + y] = tile[lane][row];
+        // The lanes now go along a row of `output`, which is down a column of the tile.
+        size_t x = left + lane, y = top + row;
+        if (x < width && y < height) output[y * width + x] = tile[lane][row];
     }
 }
 
 extern "C" __global__ void transpose_tiled(const unsigned *__restrict__ input, size_t input_len,
-                                           unsigned *output, size_t output_len, size_t width,
-                                           size_t height) {
+                                           unsigned *output, size_t output_len, unsigned width,
+                                           unsigned height) {
     __shared__ unsigned tile[TILE][TILE];
     turn_in(tile, input, output, width, height);
 }
 
 extern "C" __global__ void transpose_padded(const unsigned *__restrict__ input, size_t input_len,
-                                            unsigned *output, size_t output_len, size_t width,
-                                            size_t height) {
+                                            unsigned *output, size_t output_len, unsigned width,
+                                            unsigned height) {
     __shared__ unsigned tile[TILE][TILE + 1];
     turn_in(tile, input, output, width, height);
 }
 
-typedef void Kernel(const unsigned *, size_t, unsigned *, size_t, size_t, size_t);
+typedef void Kernel(const unsigned *, size_t, unsigned *, size_t, unsigned, unsigned);
 
-static bool transposes(Kernel *kernel, size_t width, size_t height) {
-    size_t len = width * height, bytes = len * sizeof(unsigned), right = 0;
+static bool transposes(Kernel *kernel, unsigned width, unsigned height) {
+    size_t len = (size_t)width * height, bytes = len * sizeof(unsigned), right = 0;
     unsigned *values = (unsigned *)host_alloc(len, sizeof(unsigned));
     unsigned *dev_input = NULL, *dev_output = NULL;
     dim3 block(TILE, ROWS), grid(blocks_for(width, TILE), blocks_for(height, TILE));
@@ -76,7 +77,7 @@ static bool transposes(Kernel *kernel, size_t width, size_t height) {
     CHECK(cudaGetLastError());
 
     CHECK(cudaMemcpy(values, dev_output, bytes, cudaMemcpyDeviceToHost));
-    for (size_t i = 0; i < len; i++) right += values[i] == i % height * width + i / height;
+    for (size_t i = 0; i < len; i++) right += values[i] == i % width * height + i / width;
 
 cleanup:
     cudaFree(dev_output);

@@ -7,8 +7,7 @@
 //!
 //! A number is one byte a bit, the lowest first. `sum` has one bit more than `a` and `b`.
 
-use cuda_std::{kernel, thread};
-use warpwise_kit::{Slot, global_id, shared};
+use warpwise_kit::prelude::*;
 
 pub const GROUP: usize = 4;
 
@@ -19,105 +18,85 @@ fn effect(a: u8, b: u8) -> u8 {
     if a == b { a } else { PASSES_ON }
 }
 
-/// One thread.
-#[kernel]
-pub unsafe fn adder_ripple(a: &[u8], b: &[u8], carry_in: u32, sum: &[Slot<u8>]) {
-    // Checking the lengths once spares the loop a check for each bit.
-    assert!(b.len() == a.len() && sum.len() > a.len());
-    let mut carry = carry_in;
+/// One thread, which may therefore have all of `sum` to itself.
+#[kernel(same_len(a, b))]
+pub fn adder_ripple(a: &[u8], b: &[u8], carry_in: u32, sum: &mut [u8]) {
+    // Checking the length once spares the loop a check for each bit.
+    assert!(sum.len() > a.len());
+    let mut carry: u32 = carry_in;
     for i in 0..a.len() {
-        let total = u32::from(a[i]) + u32::from(b[i]) + carry;
-        // SAFETY: there is no other thread.
-        unsafe { sum[i].set(total as u8 & 1) };
+        let total: u32 = u32::from(a[i]) + u32::from(b[i]) + carry;
+        sum[i] = total as u8 & 1;
         carry = total >> 1;
     }
-    // SAFETY: there is no other thread.
-    unsafe { sum[a.len()].set(carry as u8) };
+    sum[a.len()] = carry as u8;
 }
 
-/// One block of `GROUP` threads.
-#[kernel]
-pub unsafe fn adder_lookahead(a: &[u8], b: &[u8], carry_in: u32, sum: &[Slot<u8>]) {
-    let effects = shared!(Slot<u8>; GROUP);
-    let me = thread::thread_idx_x() as usize;
-    assert!(b.len() == a.len() && sum.len() > a.len() && me < GROUP);
-
-    let mut group_carry = carry_in as u8;
-    for group in 0..a.len().div_ceil(GROUP) {
-        let i = group * GROUP + me;
-        // SAFETY: each thread writes its own cell.
-        unsafe {
-            effects[me].set(if i < a.len() {
-                effect(a[i], b[i])
-            } else {
-                PASSES_ON
-            })
-        };
-        thread::sync_threads();
-
-        // A carry is decided by the nearest bit below that does not merely pass one on.
-        let carry_into = |bit: usize| {
-            // SAFETY: nobody writes between the two barriers.
-            let below = (0..GROUP)
-                .filter(|&other| other < bit)
-                .map(|other| unsafe { effects[other].get() });
-            below.fold(group_carry, |carry, effect| {
-                if effect == PASSES_ON { carry } else { effect }
-            })
-        };
-        if i < a.len() {
-            // SAFETY: each thread writes its own bit.
-            unsafe { sum[i].set(a[i] ^ b[i] ^ carry_into(me)) };
+/// A carry is decided by the nearest bit below that does not merely pass one on.
+fn carry_into(bit: usize, effects: &[u8], mut carry: u8) -> u8 {
+    for (below, &effect) in effects.iter().enumerate() {
+        if below < bit && effect != PASSES_ON {
+            carry = effect;
         }
-        group_carry = carry_into(GROUP);
-        thread::sync_threads();
     }
-    if me == 0 {
-        // SAFETY: only this thread writes the top bit.
-        unsafe { sum[a.len()].set(group_carry) };
+    carry
+}
+
+#[kernel(one_block, block = GROUP, same_len(a, b))]
+pub fn adder_lookahead(
+    a: &[u8],
+    b: &[u8],
+    carry_in: u32,
+    sum: GridStride<u8>,
+    mut effects: Shared<[u8; GROUP]>,
+) {
+    let groups: usize = sum.len().div_ceil(GROUP);
+    let mut own_bits = sum.own();
+    let mut group_carry: u8 = carry_in as u8;
+    for group in 0..groups {
+        let i: usize = group * GROUP + me();
+        // The sum's top bit is only a carry.
+        let (a, b): (u8, u8) = if i < a.len() { (a[i], b[i]) } else { (0, 0) };
+        let effects: Filled<u8> = sync(effects.reuse()).fill_own(effect(a, b));
+        let effects: &[u8] = sync(effects);
+
+        if let Some((_, bit)) = own_bits.next() {
+            *bit = a ^ b ^ carry_into(me(), effects, group_carry);
+        }
+        group_carry = carry_into(GROUP, effects, group_carry);
     }
 }
 
 /// The scan's three kernels each take a thread for every bit of the sum. This one notes what
 /// comes into each bit from the one just below.
-#[kernel]
-pub unsafe fn adder_scan_start(a: &[u8], b: &[u8], carry_in: u32, carries: &[Slot<u8>]) {
-    let i = global_id();
-    if i < carries.len() {
-        // SAFETY: each thread writes its own element.
-        unsafe {
-            carries[i].set(if i == 0 {
-                carry_in as u8
-            } else {
-                effect(a[i - 1], b[i - 1])
-            })
+#[kernel(same_len(a, b))]
+pub fn adder_scan_start(a: &[u8], b: &[u8], carry_in: u32, carries: PerThread<u8>) {
+    if let Some(carry) = carries.own() {
+        *carry = match global_id() {
+            0 => carry_in as u8,
+            i => effect(a[i - 1], b[i - 1]),
         };
     }
 }
 
 /// Whoever is still undecided asks the bit `distance` below, which has looked as far again. So
 /// the distance can double with each round.
-#[kernel]
-pub unsafe fn adder_scan_round(carries: &[u8], distance: usize, next: &[Slot<u8>]) {
-    let i = global_id();
-    if i < carries.len() {
+#[kernel(same_len(carries, next))]
+pub fn adder_scan_round(carries: &[u8], distance: usize, next: PerThread<u8>) {
+    let i: usize = global_id();
+    if let Some(next) = next.own() {
         // Bit 0 is decided, so whoever has seen it is too: `i - distance` cannot be negative.
-        let carry = if carries[i] == PASSES_ON {
-            carries[i - distance]
-        } else {
-            carries[i]
+        *next = match carries[i] {
+            PASSES_ON => carries[i - distance],
+            carry => carry,
         };
-        // SAFETY: each thread writes its own element.
-        unsafe { next[i].set(carry) };
     }
 }
 
-#[kernel]
-pub unsafe fn adder_scan_finish(a: &[u8], b: &[u8], carries: &[u8], sum: &[Slot<u8>]) {
-    let i = global_id();
-    if i < sum.len() {
-        let bits = if i < a.len() { a[i] ^ b[i] } else { 0 };
-        // SAFETY: each thread writes its own bit.
-        unsafe { sum[i].set(bits ^ carries[i]) };
+#[kernel(same_len(a, b), same_len(carries, sum))]
+pub fn adder_scan_finish(a: &[u8], b: &[u8], carries: &[u8], sum: PerThread<u8>) {
+    let i: usize = global_id();
+    if let Some(bit) = sum.own() {
+        *bit = if i < a.len() { a[i] ^ b[i] } else { 0 } ^ carries[i];
     }
 }

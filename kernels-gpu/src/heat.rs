@@ -11,81 +11,59 @@
 
 mod tuned;
 
-use cuda_std::{GpuFloat, kernel, thread};
-use warpwise_kit::{Slot, Texture};
+use warpwise_kit::prelude::*;
 
-pub use tuned::{STEPS_A_LAUNCH, TUNED_BLOCK, TUNED_CORE};
+pub use tuned::{STEPS_A_LAUNCH, TUNED_BLOCK, TUNED_CORE, heat_tuned};
 
 /// A source of 0 is no source.
-#[kernel]
-pub unsafe fn heat_stamp(sources: &[f32], plate: &[Slot<f32>], width: u32, height: u32) {
-    let Some(cell) = Cell::own(width, height) else {
-        return;
-    };
-    let source = sources[cell.index as usize];
-    if source != 0.0 {
-        // SAFETY: each thread writes its own cell.
-        unsafe { plate[cell.index as usize].set(source) };
+#[kernel(same_len(sources, plate))]
+pub fn heat_stamp(sources: &[f32], plate: PerPixel<f32>) {
+    let (width, _): (u32, u32) = plate.size();
+    if let Some((x, y, cell)) = plate.own() {
+        let source: f32 = sources[(y * width + x) as usize];
+        if source != 0.0 {
+            *cell = source;
+        }
     }
 }
 
-#[kernel]
-pub unsafe fn heat_global(old: &[f32], new: &[Slot<f32>], width: u32, height: u32) {
-    let Some(cell) = Cell::own(width, height) else {
-        return;
-    };
-    let read = |index: u32| old[index as usize];
-    let blended = blend(read(cell.index), cell.neighbours.map(read));
-    // SAFETY: each thread writes its own cell.
-    unsafe { new[cell.index as usize].set(blended) };
+#[kernel(same_len(old, new))]
+pub fn heat_global(old: &[f32], new: PerPixel<f32>) {
+    step(|index| old[index as usize], new);
 }
 
 #[kernel]
-pub unsafe fn heat_texture(old: Texture, new: &[Slot<f32>], width: u32, height: u32) {
-    let Some(cell) = Cell::own(width, height) else {
-        return;
-    };
-    let read = |index: u32| old.fetch(index as i32);
-    let blended = blend(read(cell.index), cell.neighbours.map(read));
-    // SAFETY: each thread writes its own cell.
-    unsafe { new[cell.index as usize].set(blended) };
+pub fn heat_texture(old: Texels, new: PerPixel<f32>) {
+    step(|index| old.fetch(index as i32), new);
 }
 
 /// From black through red and yellow to white, in 256 shades. The root brings out faint warmth.
-#[kernel]
-pub unsafe fn heat_colour(plate: &[f32], pixels: &[Slot<u32>], width: u32, height: u32) {
-    let Some(cell) = Cell::own(width, height) else {
-        return;
-    };
-    let shade = (GpuFloat::sqrt(plate[cell.index as usize].max(0.0)) * 255.0) as i32;
-    let channel = |start: i32| (3 * shade - start).clamp(0, 255) as u8;
-    let pixel = u32::from_le_bytes([channel(0), channel(255), channel(510), 255]);
-    // SAFETY: each thread writes its own pixel.
-    unsafe { pixels[cell.index as usize].set(pixel) };
+#[kernel(same_len(plate, pixels))]
+pub fn heat_colour(plate: &[f32], pixels: PerPixel<u32>) {
+    let (width, _): (u32, u32) = pixels.size();
+    if let Some((x, y, pixel)) = pixels.own() {
+        let temperature: f32 = plate[(y * width + x) as usize];
+        let shade: i32 = (GpuFloat::sqrt(temperature.max(0.0)) * 255.0) as i32;
+        let channel = |start: i32| (3 * shade - start).clamp(0, 255) as u8;
+        *pixel = u32::from_le_bytes([channel(0), channel(255), channel(510), 255]);
+    }
+}
+
+fn step(old: impl Fn(u32) -> f32, new: PerPixel<f32>) {
+    let (width, height): (u32, u32) = new.size();
+    if let Some((x, y, cell)) = new.own() {
+        let i: u32 = y * width + x;
+        // Where the plate ends, the cell stands in for its neighbour.
+        let neighbours: [u32; 4] = [
+            if x > 0 { i - 1 } else { i },
+            if x + 1 < width { i + 1 } else { i },
+            if y > 0 { i - width } else { i },
+            if y + 1 < height { i + width } else { i },
+        ];
+        *cell = blend(old(i), neighbours.map(&old));
+    }
 }
 
 fn blend(old: f32, [left, right, above, below]: [f32; 4]) -> f32 {
     old + 0.25 * (left + right + above + below - 4.0 * old)
-}
-
-struct Cell {
-    index: u32,
-    /// Left, right, above, below. Where the plate ends, the cell stands in for its neighbour.
-    neighbours: [u32; 4],
-}
-
-impl Cell {
-    fn own(width: u32, height: u32) -> Option<Self> {
-        let (x, y) = thread::index_2d().into_tuple();
-        let index = y * width + x;
-        (x < width && y < height).then(|| Self {
-            index,
-            neighbours: [
-                if x > 0 { index - 1 } else { index },
-                if x + 1 < width { index + 1 } else { index },
-                if y > 0 { index - width } else { index },
-                if y + 1 < height { index + width } else { index },
-            ],
-        })
-    }
 }

@@ -5,40 +5,35 @@
 //! - `fill`: every thread writes the element that its index picks.
 //! - `asynchronous`: a slow kernel, to show that a launch does not wait for it.
 
-use cuda_std::{kernel, println, thread};
-use warpwise_kit::Slot;
+use warpwise_kit::prelude::*;
 
 /// The lines appear when the host next waits for the device.
 #[kernel]
-pub unsafe fn hello_print() {
-    println!(
-        "Hello from thread {}, 100% on the device!",
-        thread::thread_idx_x()
-    );
+pub fn hello_print() {
+    let me: u32 = thread::thread_idx_x();
+    println!("Hello from thread {me}, 100% on the device!");
 }
 
-/// One thread.
+/// Only one thread can hold a `&mut`, so a launch of more is refused.
 #[kernel]
-pub unsafe fn hello_add(a: i32, b: i32, sum: &Slot<i32>) {
-    // SAFETY: there is no other thread.
-    unsafe { sum.set(a + b) };
+pub fn hello_add(a: i32, b: i32, sum: &mut i32) {
+    *sum = a + b;
 }
 
-/// One block, with a thread for each value.
+/// Each thread owns one of the values, if there are enough.
 #[kernel]
-pub unsafe fn hello_fill(values: &[Slot<f32>]) {
-    let me = thread::thread_idx_x() as usize;
-    // SAFETY: each thread writes its own element.
-    unsafe { values[me].set(1.0) };
+pub fn hello_fill(values: PerThread<f32>) {
+    if let Some(value) = values.own() {
+        *value = 1.0;
+    }
 }
 
-/// One thread. Each round needs the one before, so no compiler can shorten the work.
+/// Each round needs the one before, so no compiler can shorten the work.
 #[kernel]
-pub unsafe fn hello_slow(rounds: u32, result: &Slot<u32>) {
+pub fn hello_slow(rounds: u32, result: &mut u32) {
     let mut state: u32 = 1;
     for round in 0..rounds {
         state = state.wrapping_mul(state) ^ round;
     }
-    // SAFETY: there is no other thread.
-    unsafe { result.set(state) };
+    *result = state;
 }

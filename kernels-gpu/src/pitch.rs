@@ -6,10 +6,13 @@
 //! - `triples`: 12-byte elements, where dividing the pitch by their size would go wrong.
 //!
 //! Each takes a 2-D grid that covers the array, and adds every element's own position to it.
+//! The pointer arithmetic is the lesson, so they are written in rust-cuda's own idiom.
 
 use cuda_std::{kernel, thread};
 use glam::Vec3;
 
+/// # Safety
+/// The array has this pitch and this size, and the launch is 2-D.
 #[kernel]
 pub unsafe fn pitch_floats(first: *mut f32, pitch: usize, width: u32, height: u32) {
     let (x, y) = thread::index_2d().into_tuple();
@@ -19,6 +22,8 @@ pub unsafe fn pitch_floats(first: *mut f32, pitch: usize, width: u32, height: u3
     }
 }
 
+/// # Safety
+/// The array has this pitch and this size, and the launch is 2-D.
 #[kernel]
 pub unsafe fn pitch_triples(first: *mut Vec3, pitch: usize, width: u32, height: u32) {
     let (x, y) = thread::index_2d().into_tuple();

@@ -11,12 +11,11 @@
 mod optics;
 mod tuned;
 
-use cuda_std::{address_space, kernel, thread};
-use warpwise_kit::{Constant, Slot, shared};
+use warpwise_kit::prelude::*;
 
 use optics::Ray;
 pub use optics::Sphere;
-pub use tuned::TILE_ROWS;
+pub use tuned::{TILE_ROWS, trace_tuned};
 
 /// As many as fit in the 64 KiB of constant memory.
 pub const CONSTANT_SPHERES: usize = 65_536 / size_of::<Sphere>();
@@ -24,61 +23,51 @@ pub const CONSTANT_SPHERES: usize = 65_536 / size_of::<Sphere>();
 /// How many spheres a block holds in shared memory at a time.
 const BATCH: usize = 256;
 
-#[address_space(constant)]
-static SPHERES: Constant<[Sphere; CONSTANT_SPHERES]> = Constant::zeroed();
+#[constant]
+pub static SPHERES: [Sphere; CONSTANT_SPHERES];
 
-/// A 2-D grid that covers the picture.
 #[kernel]
-pub unsafe fn trace_global(spheres: &[Sphere], pixels: &[Slot<u32>], width: u32, height: u32) {
-    let (x, row) = thread::index_2d().into_tuple();
+pub fn trace_global(spheres: &[Sphere], pixels: PerPixel<u32>) {
+    let (width, height): (u32, u32) = pixels.size();
     // The grid is whole blocks, so it may hang over the edges of the picture.
-    if x >= width || row >= height {
-        return;
+    if let Some((x, row, pixel)) = pixels.own() {
+        let ray: Ray = Ray::through(x, row, width, height);
+        *pixel = spheres.iter().fold(ray, Ray::meet).pixel();
     }
-    let ray = Ray::through(x, row, width, height);
-    let ray = spheres.iter().fold(ray, Ray::meet);
-    // SAFETY: each thread writes its own pixel.
-    unsafe { pixels[(row * width + x) as usize].set(ray.pixel()) };
 }
 
 /// As `trace_global`, with the first `count` of `SPHERES`.
 #[kernel]
-pub unsafe fn trace_constant(count: usize, pixels: &[Slot<u32>], width: u32, height: u32) {
-    let (x, row) = thread::index_2d().into_tuple();
-    if x >= width || row >= height {
-        return;
+pub fn trace_constant(count: usize, pixels: PerPixel<u32>) {
+    let (width, height): (u32, u32) = pixels.size();
+    if let Some((x, row, pixel)) = pixels.own() {
+        let ray: Ray = Ray::through(x, row, width, height);
+        *pixel = SPHERES[..count].iter().fold(ray, Ray::meet).pixel();
     }
-    let ray = Ray::through(x, row, width, height);
-    let ray = SPHERES[..count].iter().fold(ray, Ray::meet);
-    // SAFETY: each thread writes its own pixel.
-    unsafe { pixels[(row * width + x) as usize].set(ray.pixel()) };
 }
 
 /// As `trace_global`. Threads outside the picture stay, because they have spheres to copy.
 #[kernel]
-pub unsafe fn trace_shared(spheres: &[Sphere], pixels: &[Slot<u32>], width: u32, height: u32) {
-    let nearby = shared!(Slot<Sphere>; BATCH);
-    let (x, row) = thread::index_2d().into_tuple();
-    let me = thread::thread_idx_y() * thread::block_dim_x() + thread::thread_idx_x();
-    let threads = thread::block_dim_x() * thread::block_dim_y();
+pub fn trace_shared(
+    spheres: &[Sphere],
+    pixels: PerPixel<u32>,
+    mut nearby: Shared<[Sphere; BATCH]>,
+) {
+    let (width, height): (u32, u32) = pixels.size();
+    let (x, row): (u32, u32) = thread::index_2d().into_tuple();
 
-    let mut ray = Ray::through(x, row, width, height);
-    for batch in spheres.chunks(BATCH.min(threads as usize)) {
-        if let Some(&sphere) = batch.get(me as usize) {
-            // SAFETY: each thread writes its own cell.
-            unsafe { nearby[me as usize].set(sphere) };
+    let mut ray: Ray = Ray::through(x, row, width, height);
+    for batch in spheres.chunks(BATCH) {
+        // This barrier keeps a fast thread from copying over a batch that a slow one still reads.
+        let copies: Filled<Sphere> = sync(nearby.reuse()).fill(batch.len(), |i| batch[i]);
+        let copies: &[Sphere] = sync(copies);
+        // A counter of 32 bits takes half the instructions.
+        for i in 0..copies.len() as u32 {
+            let sphere: Sphere = copies[i as usize];
+            ray = ray.meet(&sphere);
         }
-        thread::sync_threads();
-
-        for i in 0..batch.len() as u32 {
-            // SAFETY: nobody writes between the two barriers.
-            ray = ray.meet(&unsafe { nearby[i as usize].get() });
-        }
-        // Or a fast thread would copy the next batch over one that a slow thread still reads.
-        thread::sync_threads();
     }
-    if x < width && row < height {
-        // SAFETY: each thread writes its own pixel.
-        unsafe { pixels[(row * width + x) as usize].set(ray.pixel()) };
+    if let Some((_, _, pixel)) = pixels.own() {
+        *pixel = ray.pixel();
     }
 }

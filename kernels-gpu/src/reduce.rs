@@ -12,123 +12,84 @@
 
 mod tuned;
 
-use cuda_std::{kernel, thread};
-use warpwise_kit::{MAX_BLOCK, Slot, global_id, grid_stride, shared};
+use warpwise_kit::prelude::*;
 
 use crate::sums::block_sum;
-pub use tuned::TUNED_LOADS;
+pub use tuned::{TUNED_LOADS, reduce_tuned};
 
 #[kernel]
-pub unsafe fn reduce_interleaved(values: &[f32], partials: &[Slot<f32>]) {
-    let (me, threads) = (thread::thread_idx_x(), thread::block_dim_x());
-    // SAFETY: every thread is here.
-    let sums = unsafe { share(own_value(values)) };
-
-    let mut distance = 1;
-    while distance < threads {
-        if me.is_multiple_of(2 * distance) && me + distance < threads {
-            // SAFETY: this round's pairs do not overlap.
-            unsafe { add(sums, me, me + distance) };
+pub fn reduce_interleaved(values: &[f32], partials: PerBlock<f32>, sums: Shared<[f32; MAX_BLOCK]>) {
+    let mut sums: Filled<f32> = sums.fill_own(own_value(values));
+    for distance in doublings(threads()) {
+        // These start at cell `me()`, and go to the threads for which `me() % (2 * distance)` is 0.
+        if let Some(cells) = sync(sums.interleaved(2 * distance))
+            && distance < cells.len()
+        {
+            cells[0] += cells[distance];
         }
-        thread::sync_threads();
-        distance *= 2;
     }
-    // SAFETY: a barrier follows the last addition.
-    unsafe { publish(sums, partials) };
+    publish(sync(sums), partials);
 }
 
 #[kernel]
-pub unsafe fn reduce_strided(values: &[f32], partials: &[Slot<f32>]) {
-    let (me, threads) = (thread::thread_idx_x(), thread::block_dim_x());
-    // SAFETY: every thread is here.
-    let sums = unsafe { share(own_value(values)) };
-
-    let mut distance = 1;
-    while distance < threads {
-        let cell = 2 * distance * me;
-        if cell + distance < threads {
-            // SAFETY: this round's pairs do not overlap.
-            unsafe { add(sums, cell, cell + distance) };
+pub fn reduce_strided(values: &[f32], partials: PerBlock<f32>, sums: Shared<[f32; MAX_BLOCK]>) {
+    let mut sums: Filled<f32> = sums.fill_own(own_value(values));
+    for distance in doublings(threads()) {
+        // These start at cell `me() * 2 * distance`, so they go to the first threads.
+        if let Some(cells) = sync(sums.chunks(2 * distance))
+            && distance < cells.len()
+        {
+            cells[0] += cells[distance];
         }
-        thread::sync_threads();
-        distance *= 2;
     }
-    // SAFETY: a barrier follows the last addition.
-    unsafe { publish(sums, partials) };
+    publish(sync(sums), partials);
 }
 
 #[kernel]
-pub unsafe fn reduce_sequential(values: &[f32], partials: &[Slot<f32>]) {
-    // SAFETY: every thread is here.
-    unsafe { add_halves(own_value(values), partials) };
+pub fn reduce_sequential(values: &[f32], partials: PerBlock<f32>, sums: Shared<[f32; MAX_BLOCK]>) {
+    add_halves(sums.fill_own(own_value(values)), partials);
 }
 
 /// Any grid.
 #[kernel]
-pub unsafe fn reduce_multi_block(values: &[f32], partials: &[Slot<f32>]) {
-    let own_sum = grid_stride(values.len()).map(|i| values[i]).sum();
-    // SAFETY: every thread is here.
-    unsafe { add_halves(own_sum, partials) };
+pub fn reduce_multi_block(values: &[f32], partials: PerBlock<f32>, sums: Shared<[f32; MAX_BLOCK]>) {
+    add_halves(sums.fill_own(own_sum(values)), partials);
 }
 
 /// Any grid of whole warps.
 #[kernel]
-pub unsafe fn reduce_shuffle(values: &[f32], partials: &[Slot<f32>]) {
-    let own_sum = grid_stride(values.len()).map(|i| values[i]).sum();
-    // SAFETY: every thread is here.
-    let sum = unsafe { block_sum(own_sum) };
-    if thread::thread_idx_x() == 0 {
-        // SAFETY: one thread of each block writes that block's cell.
-        unsafe { partials[thread::block_idx_x() as usize].set(sum) };
-    }
+pub fn reduce_shuffle(
+    values: &[f32],
+    partials: PerBlock<f32>,
+    warp: Warp,
+    warp_sums: Shared<[f32; LANES]>,
+) {
+    let sum: f32 = block_sum(own_sum(values), warp, warp_sums);
+    publish(&[sum], partials);
 }
 
-/// The sequential tree. Every thread of the block must call it.
-unsafe fn add_halves(value: f32, partials: &[Slot<f32>]) {
-    let (me, threads) = (thread::thread_idx_x(), thread::block_dim_x());
-    // SAFETY: every thread is here.
-    let sums = unsafe { share(value) };
-
-    let mut half = threads.next_power_of_two() / 2;
-    while half > 0 {
-        if me < half && me + half < threads {
-            // SAFETY: this round writes only below `half`, one cell a thread.
-            unsafe { add(sums, me, me + half) };
+/// The sequential tree.
+fn add_halves(mut sums: Filled<f32>, partials: PerBlock<f32>) {
+    for half in halvings(thread::block_dim_x().next_power_of_two() as usize) {
+        let (mine, upper) = sync(sums.split(half));
+        if let (Some(mine), Some(other)) = (mine, upper.get(me() + half)) {
+            *mine += other;
         }
-        thread::sync_threads();
-        half /= 2;
     }
-    // SAFETY: a barrier follows the last addition.
-    unsafe { publish(sums, partials) };
+    publish(sync(sums), partials);
 }
 
-/// A thread past the end still fills its cell, or the last block would add whatever was there.
+/// A thread past the end still needs a value for its cell.
 fn own_value(values: &[f32]) -> f32 {
     values.get(global_id()).copied().unwrap_or(0.0)
 }
 
-type Sums = [Slot<f32>; MAX_BLOCK];
-
-/// Puts each thread's value in shared memory. Every thread of the block must call it.
-unsafe fn share(value: f32) -> &'static Sums {
-    let sums = shared!(Slot<f32>; MAX_BLOCK);
-    // SAFETY: each thread writes its own cell.
-    unsafe { sums[thread::thread_idx_x() as usize].set(value) };
-    thread::sync_threads();
-    sums
+fn own_sum(values: &[f32]) -> f32 {
+    grid_stride(values.len()).map(|i| values[i]).sum()
 }
 
-/// No other thread may use `to`, or write `from`, in this round.
-unsafe fn add(sums: &Sums, to: u32, from: u32) {
-    let (to, from) = (&sums[to as usize], &sums[from as usize]);
-    // SAFETY: the caller rules out a race.
-    unsafe { to.set(to.get() + from.get()) };
-}
-
-/// Writes the block's sum. A barrier must come between the last addition and this.
-unsafe fn publish(sums: &Sums, partials: &[Slot<f32>]) {
-    if thread::thread_idx_x() == 0 {
-        // SAFETY: one thread of each block writes that block's cell.
-        unsafe { partials[thread::block_idx_x() as usize].set(sums[0].get()) };
+fn publish(sums: &[f32], partials: PerBlock<f32>) {
+    if let Some(partial) = partials.own() {
+        *partial = sums[0];
     }
 }

@@ -7,45 +7,44 @@
 //!
 //! Each takes one block, with a thread for each element.
 
-use cuda_std::{kernel, thread};
-use warpwise_kit::{MAX_BLOCK, Slot, dynamic_shared, shared};
+use bytemuck::Pod;
+use warpwise_kit::prelude::*;
 
-#[kernel]
-pub unsafe fn reverse_static(values: &[Slot<i32>]) {
-    let staging = shared!(Slot<i32>; MAX_BLOCK);
-    // SAFETY: every thread is here.
-    unsafe { reverse(values, staging) };
+#[kernel(one_block)]
+pub fn reverse_static(values: PerThread<i32>, staging: Shared<[i32; MAX_BLOCK]>) {
+    reverse(values, staging.into());
 }
 
 /// The launch reserves 4 bytes an element.
-#[kernel]
-pub unsafe fn reverse_dynamic(values: &[Slot<i32>]) {
-    // SAFETY: the launch reserved this much, and every thread is here.
-    unsafe { reverse(values, dynamic_shared(0, values.len())) };
+#[kernel(one_block)]
+pub fn reverse_dynamic(values: PerThread<i32>, staging: Shared<[i32]>) {
+    reverse(values, staging);
 }
 
 /// The launch reserves 4 + 4 + 1 bytes an element.
-#[kernel]
-pub unsafe fn reverse_carved(ints: &[Slot<i32>], floats: &[Slot<f32>], bytes: &[Slot<u8>]) {
-    // The widest go first. After an odd number of bytes, a float would be misaligned.
-    let floats_start = size_of_val(ints);
-    let bytes_start = floats_start + size_of_val(floats);
+#[kernel(one_block)]
+pub fn reverse_carved(
+    ints: PerThread<i32>,
+    floats: PerThread<f32>,
+    bytes: PerThread<u8>,
+    memory: Shared<[u8]>,
+) {
+    // The widest go first. After an odd number of bytes, some would be skipped to align a float.
+    let (for_ints, memory) = memory.carve(ints.len());
+    let (for_floats, for_bytes) = memory.carve(floats.len());
 
-    // SAFETY: the launch reserved all three parts, each is aligned, and every thread is here.
-    unsafe {
-        reverse(ints, dynamic_shared(0, ints.len()));
-        reverse(floats, dynamic_shared(floats_start, floats.len()));
-        reverse(bytes, dynamic_shared(bytes_start, bytes.len()));
-    }
+    reverse(ints, for_ints);
+    reverse(floats, for_floats);
+    reverse(bytes, for_bytes);
 }
 
-/// Every thread of the block must call it.
-unsafe fn reverse<T: Copy>(values: &[Slot<T>], staging: &[Slot<T>]) {
-    let me = thread::thread_idx_x() as usize;
-    // SAFETY: each thread reads and writes its own element.
-    unsafe { staging[me].set(values[me].get()) };
+fn reverse<T: Pod>(values: PerThread<T>, staging: Shared<[T]>) {
+    let len: usize = values.len();
+    let mine: Option<&mut T> = values.own();
+    let staging: Filled<T> = staging.fill_own(mine.as_deref().copied().unwrap_or(T::zeroed()));
     // The cell that this thread reads next is another thread's, perhaps in another warp.
-    thread::sync_threads();
-    // SAFETY: nobody writes `staging` after the barrier.
-    unsafe { values[me].set(staging[values.len() - 1 - me].get()) };
+    let staging: &[T] = sync(staging);
+    if let Some(mine) = mine {
+        *mine = staging[len - 1 - me()];
+    }
 }

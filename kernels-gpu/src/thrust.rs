@@ -2,24 +2,21 @@
 //! gives Rust the containers. These are the kernels that `thrust::transform` and `thrust::reduce`
 //! stand for, so they have no twins in the original.
 
-use warpwise_kit::{Slot, global_id, grid_stride};
+use warpwise_kit::prelude::*;
 
-use crate::number::{Number, kernels};
+use crate::Number;
 
 /// Any grid.
-unsafe fn double<T: Number>(values: &[T], doubled: &[Slot<T>]) {
-    for i in grid_stride(values.len()) {
-        // SAFETY: no two threads ever have the same `i`.
-        unsafe { doubled[i].set(values[i] + values[i]) };
+#[kernel(T = [i32, f32], same_len(values, doubled))]
+pub fn double<T: Number>(values: &[T], doubled: GridStride<T>) {
+    for (i, doubled) in doubled.own() {
+        *doubled = values[i] + values[i];
     }
 }
 
 /// Leaves one sum for each thread of the grid. A second launch, of one thread, adds those.
-unsafe fn sum<T: Number>(values: &[T], sums: &[Slot<T>]) {
-    let sum = grid_stride(values.len()).fold(T::default(), |sum, i| sum + values[i]);
-    // SAFETY: each thread writes its own element.
-    unsafe { sums[global_id()].set(sum) };
+#[kernel(T = [i32, f32])]
+pub fn sum<T: Number>(values: &[T], sums: PerThread<T>) {
+    let own_sum: &mut T = sums.own().expect("each thread has a sum");
+    *own_sum = grid_stride(values.len()).fold(T::default(), |sum, i| sum + values[i]);
 }
-
-kernels!(double_i32, double_f32 = double(values: &[T], doubled: &[Slot<T>]));
-kernels!(sum_i32, sum_f32 = sum(values: &[T], sums: &[Slot<T>]));

@@ -6,86 +6,55 @@
 //!   the tile lies in one bank, which serves its lanes one at a time.
 //! - `padded`: a spare cell on each row of the tile spreads a column over all 32 banks.
 //!
-//! `input` has `height` rows of `width`. Each takes blocks of `TILE` by `ROWS` threads, and a block
-//! for every `TILE` by `TILE` square of `input`.
+//! Each takes a block for every `TILE` by `TILE` square of `output`.
 
-use cuda_std::{kernel, thread};
-use warpwise_kit::{Slot, shared};
+use warpwise_kit::prelude::*;
 
 /// As wide as a warp.
 pub const TILE: usize = 32;
 /// The rows of a square that its block moves at once.
 pub const ROWS: usize = 8;
 
-#[kernel]
-pub unsafe fn transpose_naive(input: &[u32], output: &[Slot<u32>], width: usize, height: usize) {
-    let (left, top) = corner();
-    for (lane, row) in own_cells() {
-        let (x, y) = (left + lane, top + row);
-        // `get` sees to the bottom and right edges. Indexing could panic, and so keep the next load
-        // waiting.
-        if let (Some(&element), Some(place)) =
-            (input.get(y * width + x), output.get(x * height + y))
-        {
-            // SAFETY: each element has one thread.
-            unsafe { place.set(element) };
-        }
-    }
+#[kernel(block = (TILE, ROWS), same_len(input, output))]
+pub fn transpose_naive(input: &[u32], output: PerTile<u32, TILE, TILE>) {
+    let (width, height): (u32, u32) = output.size();
+    let input: Matrix<u32> = Matrix::new(input, height, width);
+    // The lanes go down a column of `output`, which is along a row of `input`.
+    output.down_columns(|x, y, cell| *cell = input[(y, x)]);
 }
 
-#[kernel]
-pub unsafe fn transpose_tiled(input: &[u32], output: &[Slot<u32>], width: usize, height: usize) {
-    let tile = shared!([Slot<u32>; TILE]; TILE);
-    // SAFETY: every thread is here.
-    unsafe { turn_in(tile, input, output, width, height) };
-}
-
-#[kernel]
-pub unsafe fn transpose_padded(input: &[u32], output: &[Slot<u32>], width: usize, height: usize) {
-    let tile = shared!([Slot<u32>; TILE + 1]; TILE);
-    // SAFETY: every thread is here.
-    unsafe { turn_in(tile, input, output, width, height) };
-}
-
-/// Moves the block's square through `tile`. Every thread of the block must call it.
-unsafe fn turn_in<const ROW_LENGTH: usize>(
-    tile: &[[Slot<u32>; ROW_LENGTH]; TILE],
+#[kernel(block = (TILE, ROWS), same_len(input, output))]
+pub fn transpose_tiled(
     input: &[u32],
-    output: &[Slot<u32>],
-    width: usize,
-    height: usize,
+    output: PerTile<u32, TILE, TILE>,
+    tile: Shared<[[u32; TILE]; TILE]>,
 ) {
-    let (left, top) = corner();
-    for (lane, row) in own_cells() {
-        let (x, y) = (left + lane, top + row);
-        if x < width
-            && let Some(&element) = input.get(y * width + x)
-        {
-            // SAFETY: each cell has one thread.
-            unsafe { tile[row][lane].set(element) };
-        }
-    }
-    thread::sync_threads();
-    for (lane, row) in own_cells() {
-        // The lanes now go down a column of `input`, which is along a row of `output`.
-        let (x, y) = (left + row, top + lane);
-        if x < width && y < height {
-            // SAFETY: nobody writes `tile` after the barrier, and each element has one thread.
-            unsafe { output[x * height + y].set(tile[lane][row].get()) };
-        }
-    }
+    turn_in(tile, input, output);
 }
 
-/// Where this block's square starts in `input`.
-fn corner() -> (usize, usize) {
-    let (x, y) = (thread::block_idx_x(), thread::block_idx_y());
-    (x as usize * TILE, y as usize * TILE)
+#[kernel(block = (TILE, ROWS), same_len(input, output))]
+pub fn transpose_padded(
+    input: &[u32],
+    output: PerTile<u32, TILE, TILE>,
+    tile: Shared<[[u32; TILE + 1]; TILE]>,
+) {
+    turn_in(tile, input, output);
 }
 
-/// This thread's `(lane, row)` places in a square: its own lane of every eighth row.
-fn own_cells() -> impl Iterator<Item = (usize, usize)> {
-    // The remainders change nothing, but show the compiler that no index leaves the tile.
-    let lane = thread::thread_idx_x() as usize % TILE;
-    let first = thread::thread_idx_y() as usize % ROWS;
-    (0..TILE / ROWS).map(move |step| (lane, first + step * ROWS))
+/// Moves the block's square through `tile`.
+fn turn_in<const ROW_LENGTH: usize>(
+    tile: Shared<[[u32; ROW_LENGTH]; TILE]>,
+    input: &[u32],
+    output: PerTile<u32, TILE, TILE>,
+) {
+    let ((width, height), (left, top)) = (output.size(), output.corner());
+    let input: Matrix<u32> = Matrix::new(input, height, width);
+
+    // Cells beyond the edges are never written out, so any value will do for them.
+    let tile: FilledTile<u32> =
+        tile.fill_tile::<TILE>(|lane, row| input.clamped((top + lane) as i32, (left + row) as i32));
+    let tile: Matrix<u32> = sync(tile);
+
+    // The lanes now go along a row of `output`, which is down a column of the tile.
+    output.along_rows(|x, y, cell| *cell = tile[(y - top, x - left)]);
 }

@@ -1,9 +1,9 @@
 //! Keeps `ptx/` in step with the kernels of both languages.
 
 use anyhow::{Result, ensure};
+use warpwise_build::internal::Lints;
 use warpwise_ptx_stamp::{Stamp, stale};
 
-use crate::kernel_crate::{self, Lints};
 use crate::repo::Repo;
 use crate::{originals, ptx_folder};
 
@@ -14,7 +14,7 @@ pub fn build(repo: &Repo) -> Result<()> {
     let stamp = Stamp::take(&repo.root)?;
     let (rust_folder, c_folder) = (repo.ptx().join("rust"), repo.ptx().join("c"));
 
-    let rust = kernel_crate::build(repo, &repo.kernels(), Lints::Rustc)?;
+    let rust = repo.compile(&repo.kernels(), Lints::Rustc)?;
     let c = originals::still_fresh(ptx_folder::read(&c_folder, "ptx")?, &stale(&repo.root)?);
     let c = originals::build(repo, c)?;
 
@@ -37,7 +37,7 @@ pub fn check(repo: &Repo) -> Result<()> {
         stale.join(", ")
     );
 
-    let rust = kernel_crate::build(repo, &repo.kernels(), Lints::Rustc)?;
+    let rust = repo.compile(&repo.kernels(), Lints::Rustc)?;
     let c = originals::build(repo, Default::default())?;
     let rust = ptx_folder::differences(&repo.ptx().join("rust"), &rust)?;
     let c = ptx_folder::differences(&repo.ptx().join("c"), &c)?;

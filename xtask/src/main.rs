@@ -2,15 +2,12 @@
 
 mod book;
 mod build_ptx;
-mod conda;
 mod course;
-mod kernel_crate;
 mod originals;
 mod portable;
 mod program;
 mod ptx_folder;
 mod repo;
-mod rust_src;
 mod setup;
 mod test_kernels;
 mod toolkit;
@@ -20,8 +17,8 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::Parser;
+use warpwise_build::internal::{Lints, act_if_called};
 
-use kernel_crate::Lints;
 use repo::Repo;
 
 /// The chores of Warpwise.
@@ -57,13 +54,11 @@ enum Task {
     Book(book::Task),
     #[command(flatten)]
     Setup(setup::Task),
-    #[command(name = kernel_crate::BUILDER_TASK, hide = true)]
-    RunBuilder { folder: PathBuf },
 }
 
 fn main() -> ExitCode {
-    let outcome = rustc_codegen_nvvm::act_if_called().unwrap_or_else(|| run(Task::parse()));
-    outcome.unwrap_or_else(|error| {
+    act_if_called();
+    run(Task::parse()).unwrap_or_else(|error| {
         eprintln!("error: {error:#}");
         ExitCode::FAILURE
     })
@@ -81,11 +76,10 @@ fn run(task: Task) -> Result<ExitCode> {
         }
         Task::BuildTestPtx => test_kernels::build(&repo),
         Task::BuildCrate { folder, out } => {
-            ptx_folder::write(&out, &kernel_crate::build(&repo, &folder, Lints::Rustc)?)
+            ptx_folder::write(&out, &repo.compile(&folder, Lints::Rustc)?)
         }
         Task::CheckPtx { folder } => toolkit::assemble_all(&repo, &folder.unwrap_or(repo.ptx())),
-        Task::ClippyKernels => kernel_crate::build(&repo, &repo.kernels(), Lints::Clippy).map(drop),
-        Task::RunBuilder { folder } => kernel_crate::run_builder(&folder),
+        Task::ClippyKernels => repo.compile(&repo.kernels(), Lints::Clippy).map(drop),
     };
     done.map(|()| ExitCode::SUCCESS)
 }

@@ -5,9 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-
-/// PTX by the name of its lesson.
-pub type Modules = BTreeMap<String, String>;
+pub use warpwise_build::internal::Modules;
 
 pub fn file(folder: &Path, name: &str) -> PathBuf {
     folder.join(format!("{name}.ptx"))

@@ -5,10 +5,11 @@ use std::process::Command;
 use std::{env, path};
 
 use anyhow::{Context, Result};
+use warpwise_build::internal::{Builder, Lints, Modules, Target};
 
 pub struct Repo {
     pub root: PathBuf,
-    target: PathBuf,
+    pub target: Target,
 }
 
 impl Repo {
@@ -23,7 +24,10 @@ impl Repo {
             dunce::canonicalize(root).with_context(|| format!("cannot find {}", root.display()))?;
         let target =
             env::var_os("CARGO_TARGET_DIR").map_or(Ok(root.join("target")), path::absolute)?;
-        Ok(Self { root, target })
+        Ok(Self {
+            root,
+            target: Target(target),
+        })
     }
 
     /// The cargo that started this program, to be run at the root.
@@ -41,18 +45,16 @@ impl Repo {
         self.root.join("ptx")
     }
 
-    /// The build folder of all kernel crates, so that they share one compiled `core`.
-    pub fn gpu_build(&self) -> PathBuf {
-        self.target.join("gpu")
+    /// The kernel crate in `folder`.
+    pub fn compile(&self, folder: &Path, lints: Lints) -> Result<Modules> {
+        let folder: PathBuf = Builder::crate_in(folder)?;
+        Ok(self.builder(&folder, &folder, lints)?.run()?.0)
     }
 
-    /// Cargo's build folder.
-    pub fn target(&self) -> &Path {
-        &self.target
-    }
-
-    /// Fetched programs and sources.
-    pub fn tools(&self) -> PathBuf {
-        self.target.join("tools")
+    /// The PTX names a file of the repository by its path from the root.
+    pub fn builder(&self, folder: &Path, own_sources: &Path, lints: Lints) -> Result<Builder> {
+        let is_inside: bool = own_sources.starts_with(&self.root);
+        let source_root: &Path = if is_inside { &self.root } else { own_sources };
+        Builder::new(&self.target, folder, own_sources, source_root, lints)
     }
 }

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
+use warpwise_build::internal::Lints;
 
-use crate::kernel_crate::{self, Lints};
 use crate::originals;
 use crate::ptx_folder::{self, Modules};
 use crate::repo::Repo;
@@ -33,7 +33,7 @@ pub fn check(repo: &Repo) -> Result<()> {
 /// Each language's modules, and the folder that they belong in.
 fn compile(repo: &Repo) -> Result<[(PathBuf, Modules); 2]> {
     let folder = repo.root.join(CRATE);
-    let rust = kernel_crate::build(repo, &folder, Lints::Rustc)?;
+    let rust = repo.compile(&folder, Lints::Rustc)?;
     let mut c = Modules::new();
     for name in ptx_folder::read(&repo.root.join(C_SOURCES), "cu")?.into_keys() {
         let ptx = originals::compile(repo, C_SOURCES, &name)?;

@@ -1,12 +1,13 @@
 //! NVIDIA's compiler and assembler, of the one release that the committed PTX is made with.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
+use warpwise_build::internal::conda;
+use warpwise_nvidia::toolkit::{Program, installed};
 
-use crate::conda;
 use crate::repo::Repo;
 
 /// Every release writes different PTX, and older drivers refuse the PTX of newer releases.
@@ -62,27 +63,13 @@ fn ptx_files(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(files)
 }
 
-/// Each program of this name in `CUDA_PATH` or `PATH`, with its release.
-pub fn installed(name: &str) -> impl Iterator<Item = (PathBuf, String)> {
-    let toolkit = env::var_os("CUDA_PATH").map(|root| Path::new(&root).join("bin"));
-    let path = env::var_os("PATH").unwrap_or_default();
-    let folders: Vec<_> = toolkit.into_iter().chain(env::split_paths(&path)).collect();
-    folders.into_iter().filter_map(move |folder| {
-        let program = folder.join(format!("{name}{}", env::consts::EXE_SUFFIX));
-        // It prints a line such as `Cuda compilation tools, release 12.0, V12.0.76`.
-        let printed = printed_by(Command::new(&program).arg("--version"))?;
-        let release = printed.split_once(", V")?.1.split_whitespace().next()?;
-        Some((program, release.to_owned()))
-    })
-}
-
 /// Where the right release goes when it is fetched.
 pub fn environment(repo: &Repo) -> PathBuf {
-    repo.tools().join(format!("cuda-{VERSION}"))
+    repo.target.tool(&format!("cuda-{VERSION}"))
 }
 
 pub fn gcc_environment(repo: &Repo) -> PathBuf {
-    repo.tools().join(format!("gcc-{NEWEST_GCC}"))
+    repo.target.tool(&format!("gcc-{NEWEST_GCC}"))
 }
 
 pub fn needs_older_gcc() -> bool {
@@ -91,8 +78,8 @@ pub fn needs_older_gcc() -> bool {
 
 /// A program of the right release from `CUDA_PATH` or `PATH`, or else from conda-forge.
 fn find(repo: &Repo, name: &str) -> Result<PathBuf> {
-    if let Some((program, _)) = installed(name).find(|(_, release)| release == VERSION) {
-        return Ok(program);
+    if let Some(program) = installed(name).find(|one: &Program| one.release == VERSION) {
+        return Ok(program.path);
     }
 
     let environment = environment(repo);
@@ -101,9 +88,7 @@ fn find(repo: &Repo, name: &str) -> Result<PathBuf> {
         &[&format!("cuda-nvcc-impl={VERSION}"), "cuda-cudart-dev=12.0"],
     )
     .with_context(|| format!("{name} {VERSION} is in neither CUDA_PATH nor PATH"))?;
-    Ok(environment
-        .join(if cfg!(windows) { "Library/bin" } else { "bin" })
-        .join(format!("{name}{}", env::consts::EXE_SUFFIX)))
+    Ok(conda::program(&environment, name))
 }
 
 fn installed_gcc() -> Option<u32> {
@@ -115,7 +100,7 @@ fn fetch_gcc(repo: &Repo) -> Result<PathBuf> {
     let environment = gcc_environment(repo);
     conda::fetch(&environment, &[&format!("gxx={NEWEST_GCC}")])
         .with_context(|| format!("nvcc {VERSION} needs a g++ no newer than {NEWEST_GCC}"))?;
-    Ok(environment.join("bin/g++"))
+    Ok(conda::program(&environment, "g++"))
 }
 
 fn printed_by(command: &mut Command) -> Option<String> {

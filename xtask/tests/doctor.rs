@@ -159,11 +159,22 @@ fn the_toolchain_must_be_the_tested_one_with_its_llvm_and_sources() {
         .file("target/tools/rust-src-1.95.0/fetched", "")
         .examine(&[]);
     fetched
-        .says("toolchain", "problem", "no shared LLVM")
+        .says("LLVM", "problem", "no shared LLVM")
         .says("rust-src", "ok", "target/tools");
+
+    let fetching = Machine::with_rust("1.95.0").program("conda", "");
+    fetching.examine(&[]).says("LLVM", "absent", "fetches it");
+    let empty = fetching.path("");
+    let misnamed = fetching.examine(&[("WARPWISE_LLVM", empty.to_str().unwrap())]);
+    misnamed.says(
+        "LLVM",
+        "problem",
+        "WARPWISE_LLVM is of no use: there is no shared LLVM in",
+    );
 
     let ready = Machine::ready().examine(&[]);
     ready
+        .says("LLVM", "ok", "libLLVM.so")
         .says("toolchain", "ok", "rustc 1.95.0")
         .says("rust-src", "ok", "library");
 }
@@ -217,11 +228,15 @@ fn a_broken_driver_is_a_problem() {
     let machine = Machine::ready().driver("broken_driver.rs");
     let stalled = machine.examine(&[("INIT_STATUS", "803")]);
     stalled
-        .says("driver", "problem", "its own reason (error 803)")
+        .says(
+            "driver",
+            "problem",
+            "its own reason (CUDA_ERROR_OF_ITS_OWN)",
+        )
         .says("GPU", "absent", "emulator");
     machine
         .examine(&[])
-        .says("driver", "problem", "no cuDriverGetVersion");
+        .says("driver", "problem", "no function cuDriverGetVersion");
 
     let machine = machine.file("libcuda.so.1", "not a library");
     machine

@@ -1,7 +1,6 @@
-use std::iter::successors;
 use std::mem;
 
-use kernels_gpu::adder::GROUP;
+use kernels_gpu::adder::*;
 use num_bigint::BigUint;
 use rand::RngExt;
 
@@ -54,54 +53,37 @@ fn compare(lab: &Lab, case: &str, a: &[u8], b: &[u8], carry: u32) -> Result<()> 
 
     let (a, b) = (Bits::from_slice(a)?, Bits::from_slice(b)?);
     lab.compare(case, n, |trial| {
-        let sum = poisoned::<u8>(n + 1)?;
+        let mut sum: Bits = poisoned(n + 1)?;
         match trial.variant {
-            "scan" => by_scan(trial, &a, &b, carry, &sum, lab.settings.threads_or(256)),
-            _ => in_one_block(trial, &a, &b, carry, &sum),
+            "ripple" => trial.time(|| adder_ripple(trial.launch(1, 1), &a, &b, carry, &mut sum)),
+            "scan" => by_scan(trial, &a, &b, carry, &mut sum, lab.settings.threads_or(256)),
+            _ => trial
+                .time(|| adder_lookahead(trial.launch(1, GROUP as u32), &a, &b, carry, &mut sum)),
         }?;
         Ok(Verdict::all_equal(&sum.as_host_vec()?, &expected).shown_as(&shown))
     })
 }
 
-fn in_one_block(trial: &Trial, a: &Bits, b: &Bits, carry: u32, sum: &Bits) -> Result<f64> {
-    let kernel = trial.variant_kernel("adder")?;
-    let threads = if trial.variant == "ripple" {
-        1
-    } else {
-        GROUP as u32
-    };
-    // SAFETY: each buffer goes with its own length, and the block is the variant's own.
-    trial.time(|stream| unsafe {
-        launch!(kernel<<<1, threads, 0, stream>>>(
-            a.as_device_ptr(), a.len(), b.as_device_ptr(), b.len(), carry,
-            sum.as_device_ptr(), sum.len(),
-        ))
-    })
-}
+fn by_scan(
+    trial: &Trial,
+    a: &Bits,
+    b: &Bits,
+    carry: u32,
+    sum: &mut Bits,
+    threads: u32,
+) -> Result<f64> {
+    let n: usize = sum.len();
+    let launch: Launch = trial.launch(blocks_for(n, threads), threads);
+    let (mut carries, mut next): (Bits, Bits) = (poisoned(n)?, poisoned(n)?);
 
-fn by_scan(trial: &Trial, a: &Bits, b: &Bits, carry: u32, sum: &Bits, threads: u32) -> Result<f64> {
-    let (start, round, finish) = (
-        trial.kernel("adder_scan_start")?,
-        trial.kernel("adder_scan_round")?,
-        trial.kernel("adder_scan_finish")?,
-    );
-    let (n, blocks) = (sum.len(), blocks_for(sum.len(), threads));
-    let (mut carries, mut next) = (poisoned::<u8>(n)?, poisoned::<u8>(n)?);
-
-    // SAFETY: each buffer goes with its own length. No launch writes the buffer that it reads.
-    trial.time(|stream| unsafe {
-        launch!(start<<<blocks, threads, 0, stream>>>(
-            a.as_device_ptr(), a.len(), b.as_device_ptr(), b.len(), carry, carries.as_device_ptr(), n,
-        ))?;
-        for distance in successors(Some(1), |distance| Some(2 * distance)).take_while(|&distance| distance < n) {
-            launch!(round<<<blocks, threads, 0, stream>>>(
-                carries.as_device_ptr(), n, distance, next.as_device_ptr(), n,
-            ))?;
+    trial.time(|| {
+        adder_scan_start(launch, a, b, carry, &mut carries)?;
+        let mut distance: usize = 1;
+        while distance < n {
+            adder_scan_round(launch, &carries, distance, &mut next)?;
             mem::swap(&mut carries, &mut next);
+            distance *= 2;
         }
-        launch!(finish<<<blocks, threads, 0, stream>>>(
-            a.as_device_ptr(), a.len(), b.as_device_ptr(), b.len(),
-            carries.as_device_ptr(), n, sum.as_device_ptr(), n,
-        ))
+        adder_scan_finish(launch, a, b, &carries, sum)
     })
 }

@@ -3,12 +3,11 @@ mod planes;
 
 use std::time::Instant;
 
-use cust::stream::StreamFlags;
-use kernels_gpu::convolution::{MOST_WEIGHTS, Shape};
+use cust::memory::DeviceSlice;
+use kernels_gpu::convolution::*;
+use warpwise_harness::lab::time_by_events;
 
 use super::prelude::*;
-use crate::gpu::Parameter;
-use crate::lab::time_by_events;
 use filter::Filter;
 use planes::Planes;
 
@@ -36,8 +35,6 @@ pub const LESSON: Lesson = Lesson {
     workloads: &[Workload::SizeAndSide(1 << 22, 2048)],
     run,
 };
-
-impl Parameter for Shape {}
 
 fn run(lab: &Lab) -> Result<()> {
     let before = match &lab.settings.input {
@@ -73,82 +70,54 @@ fn run(lab: &Lab) -> Result<()> {
 }
 
 /// Gives what the last variant made.
-fn compare(lab: &Lab, before: &Planes, filter: &Filter, block: (u32, u32)) -> Result<Planes> {
-    let shape = filter.shape_on(before);
-    let expected = filter.apply_on_cpu(before);
+fn compare(lab: &Lab, before: &Planes, filter: &Filter, block: Xy) -> Result<Planes> {
+    let expected: Vec<f64> = filter.apply_on_cpu(before);
+    let close =
+        |&found: &f32, &exact: &f64| (f64::from(found) - exact).abs() <= filter.error_bound();
 
-    let mut after = Vec::new();
-    lab.compare(
-        filter.name,
-        (shape.width * shape.height) as usize,
-        |trial| {
-            after = convolve(lab, trial, &before.values, &filter.weights(), shape, block)?;
-            let close = |&found: &f32, &exact: &f64| {
-                (f64::from(found) - exact).abs() <= filter.error_bound()
-            };
-            Ok(Verdict::all_agree(&after, &expected, close))
-        },
-    )?;
-    Ok(Planes {
-        values: after,
-        ..*before
-    })
+    let mut values: Vec<f32> = Vec::new();
+    lab.compare(filter.name, before.pixels(), |trial| {
+        values = convolve(lab, trial, before, filter, block)?;
+        Ok(Verdict::all_agree(&values, &expected, close))
+    })?;
+    Ok(Planes { values, ..*before })
 }
 
 fn convolve(
     lab: &Lab,
     trial: &Trial,
-    values: &[f32],
-    weights: &[f32],
-    shape: Shape,
-    block: (u32, u32),
+    before: &Planes,
+    filter: &Filter,
+    block: Xy,
 ) -> Result<Vec<f32>> {
-    let kernel = trial.variant_kernel("convolve")?;
-    let (width, height) = (shape.width as u32, shape.height as u32);
-    let filter_sides = (shape.filter_width as u32, shape.filter_height as u32);
-    let (grid, block) = match trial.variant {
-        "block-per-output" => ((width, height), filter_sides),
-        _ => (grid_over(width, height, block), block),
+    let (width, height, sides): (u32, u32, Sides) = (before.width, before.height, filter.sides());
+    let launch: Launch = trial.launch(grid_over(width, height, block), block);
+    let by_output: Launch = trial.launch((width, height), (sides.width, sides.height));
+    let with_tile: Launch =
+        launch.shared_bytes(4 * (block.0 + sides.width - 1) * (block.1 + sides.height - 1));
+
+    let inputs: DeviceBuffer<f32> = DeviceBuffer::from_slice(&before.values)?;
+    let outputs: DeviceBuffer<f32> = poisoned(inputs.len())?;
+    let weights: DeviceBuffer<f32> = DeviceBuffer::from_slice(&filter.weights())?;
+    trial.kernels.write_constant(&FILTER, &filter.weights())?;
+
+    let filter_one = |input: &DeviceSlice<f32>, output: &mut DeviceSlice<f32>| match trial.variant {
+        "block-per-output" => convolve_block_per_output(by_output, input, &weights, output),
+        "checked" => convolve_checked(launch, input, &weights, (output, width, height), sides),
+        "tiled" => convolve_tiled(with_tile, input, (output, width, height), sides),
+        _ => convolve_thread_per_output(launch, input, &weights, (output, width, height), sides),
     };
-    let tile_bytes = (block.0 + filter_sides.0 - 1) * (block.1 + filter_sides.1 - 1) * 4;
-
-    let (inputs, outputs) = (
-        DeviceBuffer::from_slice(values)?,
-        poisoned::<f32>(values.len())?,
-    );
-    let filter = DeviceBuffer::from_slice(weights)?;
-    let mut padded = [0.0; MOST_WEIGHTS];
-    padded[..weights.len()].copy_from_slice(weights);
-    trial.module()?.get_global(c"FILTER")?.copy_from(&padded)?;
-
     // A colour picture is three grey ones.
-    let plane = (width * height) as usize;
-    let filter_all = |stream: &Stream| {
-        (0..values.len()).step_by(plane).try_for_each(|at| {
-            let (input, output) = (inputs.index(at..at + plane), outputs.index(at..at + plane));
-            // SAFETY: each buffer goes with its own length, which is what `shape` says it is.
-            unsafe {
-                match trial.variant {
-                    "tiled" => launch!(kernel<<<grid, block, tile_bytes, stream>>>(
-                        input.as_device_ptr(), input.len(),
-                        output.as_device_ptr(), output.len(), shape,
-                    )),
-                    _ => launch!(kernel<<<grid, block, 0, stream>>>(
-                        input.as_device_ptr(), input.len(),
-                        filter.as_device_ptr(), filter.len(),
-                        output.as_device_ptr(), output.len(), shape,
-                    )),
-                }
-            }
+    let filter_all = || {
+        (before.ranges()).try_for_each(|plane| {
+            filter_one(&inputs.index(plane.clone()), &mut outputs.index(plane))
         })
     };
     // The host's clock also counts the launch and the wait. Events count only the device's work.
     if weights.len() == MOST_WEIGHTS && trial.variant == "tiled" && !lab.gpu.is_emulated() {
-        let (stream, start) = (Stream::new(StreamFlags::DEFAULT, None)?, Instant::now());
-        let (events, host) = (
-            duration(time_by_events(&stream, filter_all)?),
-            duration(micros_since(start)),
-        );
+        let start: Instant = Instant::now();
+        let events: String = duration(time_by_events(trial.stream(), filter_all)?);
+        let host: String = duration(micros_since(start));
         lab.note(format!(
             "One tiled 5×5 run in {}: {host} by the host's clock, {events} by events.",
             trial.language

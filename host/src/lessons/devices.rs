@@ -51,7 +51,7 @@ fn run(lab: &Lab) -> Result<()> {
         }
         "choose" => choose_by_requirements(&all),
         "restrict" => restrict_to_a_list(count),
-        "reset" => reset(lab.gpu.device),
+        "reset" => reset(lab.gpu.device()),
         _ => error_text(),
     })
 }

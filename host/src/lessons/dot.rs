@@ -1,9 +1,9 @@
 use std::mem;
 
-use kernels_gpu::dot::TUNED_LOADS;
+use kernels_gpu::dot::*;
+use warpwise_harness::lab::{ExactSum, roundings_in_grid};
 
 use super::prelude::*;
-use crate::lab::{ExactSum, roundings_in_grid};
 
 pub const LESSON: Lesson = Lesson {
     name: "dot",
@@ -55,12 +55,7 @@ fn compare(lab: &Lab, case: &str, (a, b): (Vec<f32>, Vec<f32>), most_blocks: u32
     let n = a.len();
     let exact = ExactSum::of(a.iter().zip(&b).map(|(&a, &b)| f64::from(a) * f64::from(b)))?;
     let threads = lab.settings.threads_or(256);
-    let blocks_for_work = |work| {
-        lab.gpu
-            .limits
-            .blocks_to_fill(work, threads)
-            .min(most_blocks)
-    };
+    let blocks_for_work = |work: usize| lab.gpu.blocks_to_fill(work, threads).min(most_blocks);
     let blocks = blocks_for_work(n);
     // One more for the multiplication.
     let roundings = roundings_in_grid(n, blocks, threads) + 1;
@@ -83,9 +78,8 @@ fn compare(lab: &Lab, case: &str, (a, b): (Vec<f32>, Vec<f32>), most_blocks: u32
                 exact.judge(finish_on_device(trial, &a, &b, blocks, threads)?, roundings)
             }
             "cublas" => {
-                let total = poisoned::<f32>(1)?;
-                // SAFETY: two equally long vectors of floats, and one float for the result.
-                unsafe { trial.time_peer("cublas_dot", [&a, &b], &total) }?;
+                let mut total: DeviceBuffer<f32> = poisoned(1)?;
+                trial.time_peer(peers::CUBLAS_DOT, [&a, &b], &mut total)?;
                 exact.judge_any_order(total.as_host_vec()?[0].into())
             }
             _ => exact.judge(finish_on_host(trial, &a, &b, blocks, threads)?, roundings),
@@ -100,16 +94,12 @@ fn finish_on_host(
     blocks: u32,
     threads: u32,
 ) -> Result<f64> {
-    let kernel = trial.variant_kernel("dot")?;
-    let partials = poisoned::<f32>(blocks as usize)?;
-
-    // SAFETY: each buffer goes with its own length, and `partials` has one cell a block.
-    trial.time(|stream| unsafe {
-        launch!(kernel<<<blocks, threads, 0, stream>>>(
-            a.as_device_ptr(), a.len(),
-            b.as_device_ptr(), b.len(),
-            partials.as_device_ptr(), partials.len(),
-        ))
+    let launch: Launch = trial.launch(blocks, threads);
+    let mut partials: DeviceBuffer<f32> = poisoned(blocks as usize)?;
+    trial.time(|| match trial.variant {
+        "one-block" => dot_one_block(launch, a, b, &mut partials),
+        "shared" => dot_shared(launch, a, b, &mut partials),
+        _ => dot_shuffle(launch, a, b, &mut partials),
     })?;
     Ok(partials.as_host_vec()?.into_iter().map(f64::from).sum())
 }
@@ -121,17 +111,18 @@ fn finish_on_device(
     blocks: u32,
     threads: u32,
 ) -> Result<f64> {
-    let kernel = trial.kernel("dot_tuned")?;
-    let (mut total, mut next_total) = (poisoned::<f32>(1)?, DeviceBuffer::<f32>::zeroed(1)?);
-
-    // SAFETY: as above, with whole warps. Each launch adds to the total that the last one cleared.
-    trial.time(|stream| unsafe {
+    let mut total: DeviceBox<f32> = DeviceBox::new(&f32::NAN)?;
+    let mut next_total: DeviceBox<f32> = DeviceBox::new(&0.0)?;
+    trial.time(|| {
+        // Each launch adds to the total that the last one cleared.
         mem::swap(&mut total, &mut next_total);
-        launch!(kernel<<<blocks, threads, 0, stream>>>(
-            a.as_device_ptr(), a.len(),
-            b.as_device_ptr(), b.len(),
-            total.as_device_ptr(), next_total.as_device_ptr(),
-        ))
+        dot_tuned(
+            trial.launch(blocks, threads),
+            a,
+            b,
+            &mut total,
+            &mut next_total,
+        )
     })?;
-    Ok(total.as_host_vec()?[0].into())
+    Ok(total.as_host_value()?.into())
 }

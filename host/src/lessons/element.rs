@@ -1,21 +1,19 @@
 use std::fmt::Debug;
-use std::ops::Add;
 
-use bytemuck::Pod;
 use cust::memory::DeviceCopy;
+use kernels_gpu::Number;
+use warpwise_harness::bench::peers::{self, Peer};
 
 /// A type that the generic kernels have been made for.
-pub trait Element:
-    DeviceCopy + Pod + Default + Debug + PartialEq + Add<Output = Self> + From<u8> + Into<f64>
-{
-    /// As it stands in those kernels' names.
-    const NAME: &str;
+pub trait Element: Number + DeviceCopy + Debug + PartialEq + From<u8> + Into<f64> {
+    /// Thrust's addition of two vectors of it.
+    const THRUST_ADD: Peer<Self, Self>;
 }
 
 impl Element for i32 {
-    const NAME: &str = "i32";
+    const THRUST_ADD: Peer<Self, Self> = peers::THRUST_ADD_INTS;
 }
 
 impl Element for f32 {
-    const NAME: &str = "f32";
+    const THRUST_ADD: Peer<Self, Self> = peers::THRUST_ADD_FLOATS;
 }

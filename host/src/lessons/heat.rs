@@ -3,11 +3,11 @@ mod sources;
 
 use std::mem;
 
-use kernels_gpu::heat::{STEPS_A_LAUNCH, TUNED_BLOCK, TUNED_CORE};
+use kernels_gpu::heat::*;
+use warpwise::Texture;
+use warpwise_harness::picture::Animation;
 
 use super::prelude::*;
-use crate::gpu::TextureObject;
-use crate::output::Animation;
 use reference::Reference;
 use sources::Sources;
 
@@ -93,54 +93,47 @@ fn simulate(
     frames: u32,
     mut show: impl FnMut(&[u32]),
 ) -> Result<(Vec<f32>, Vec<u32>)> {
-    let (width, height, cells) = (sources.width, sources.height, sources.temperatures.len());
-    let block = lab.settings.square_block_or(256);
-    let (grid, cores) = (
-        grid_over(width, height, block),
-        grid_over(width, height, TUNED_CORE),
-    );
-    let tuned = trial.variant == "tuned";
-    let tuned_threads = TUNED_BLOCK.0 * TUNED_BLOCK.1;
+    let (width, height, cells): (u32, u32, usize) =
+        (sources.width, sources.height, sources.temperatures.len());
+    let (tuned, tuned_threads): (bool, u32) =
+        (trial.variant == "tuned", TUNED_BLOCK.0 * TUNED_BLOCK.1);
     skip_unless(
         !tuned || lab.settings.threads_or(tuned_threads) == tuned_threads,
         format!("needs blocks of {tuned_threads} threads"),
     )?;
+    let block: Xy = lab.settings.square_block_or(256);
+    let launch: Launch = trial.launch(grid_over(width, height, block), block);
+    let by_cores: Launch = trial.launch(grid_over(width, height, TUNED_CORE), TUNED_BLOCK);
 
-    let (stamp, spread, colour) = (
-        trial.kernel("heat_stamp")?,
-        trial.variant_kernel("heat")?,
-        trial.kernel("heat_colour")?,
-    );
-    let sources = DeviceBuffer::from_slice(&sources.temperatures)?;
-    let (plate_a, plate_b) = (DeviceBuffer::<f32>::zeroed(cells)?, poisoned::<f32>(cells)?);
-    let pixels = DeviceBuffer::<u32>::zeroed(cells)?;
-    let mut from = (&plate_a, TextureObject::over(&plate_a)?);
-    let mut to = (&plate_b, TextureObject::over(&plate_b)?);
+    let sources: DeviceBuffer<f32> = DeviceBuffer::from_slice(&sources.temperatures)?;
+    // A `Texture` is a buffer that a kernel can also fetch from.
+    let mut old: Texture = Texture::new(DeviceBuffer::zeroed(cells)?)?;
+    let mut new: Texture = Texture::new(poisoned(cells)?)?;
+    let mut pixels: DeviceBuffer<u32> = DeviceBuffer::zeroed(cells)?;
 
-    let (mut frame, mut micros) = (Vec::new(), 0.0);
+    let step = |old: &mut Texture, new: &mut Texture| {
+        if tuned {
+            // SAFETY: each plate has `width * height` cells.
+            return unsafe { heat_tuned(by_cores, &sources, old, new, width, height) };
+        }
+        heat_stamp(launch, &sources, (old, width, height))?;
+        match trial.variant {
+            "global" => heat_global(launch, old, (new, width, height)),
+            _ => heat_texture(launch, old, (new, width, height)),
+        }
+    };
+    let (mut frame, mut micros): (Vec<u32>, f64) = (Vec::new(), 0.0);
     for _ in 0..frames {
-        // SAFETY: every buffer has `cells` elements. No launch writes the plate that it reads, and
-        // the stream keeps the launches in order.
-        micros += trial.time_once(|stream| unsafe {
+        micros += trial.time_once(|| {
             for _ in 0..STEPS_A_FRAME / if tuned { STEPS_A_LAUNCH } else { 1 } {
-                let (old, texture, new) = (from.0.as_device_ptr(), from.1.handle(), to.0.as_device_ptr());
-                let sources = sources.as_device_ptr();
-                if !tuned {
-                    launch!(stamp<<<grid, block, 0, stream>>>(sources, cells, old, cells, width, height))?;
-                }
-                match trial.variant {
-                    "global" => launch!(spread<<<grid, block, 0, stream>>>(old, cells, new, cells, width, height)),
-                    "texture" => launch!(spread<<<grid, block, 0, stream>>>(texture, new, cells, width, height)),
-                    _ => launch!(spread<<<cores, TUNED_BLOCK, 0, stream>>>(sources, cells, old, cells, new, cells, width, height)),
-                }?;
-                mem::swap(&mut from, &mut to);
+                step(&mut old, &mut new)?;
+                mem::swap(&mut old, &mut new);
             }
-            let plate = from.0.as_device_ptr();
-            launch!(colour<<<grid, block, 0, stream>>>(plate, cells, pixels.as_device_ptr(), cells, width, height))
+            heat_colour(launch, &old, (&mut pixels, width, height))
         })?;
         frame = pixels.as_host_vec()?;
         show(&frame);
     }
     trial.record_micros(micros / f64::from(frames));
-    Ok((from.0.as_host_vec()?, frame))
+    Ok((old.as_host_vec()?, frame))
 }

@@ -1,7 +1,7 @@
 use std::time::Instant;
 
-use cust::memory::DeviceBox;
-use cust::stream::{Stream, StreamFlags};
+use kernels_gpu::hello::{hello_add, hello_fill, hello_print, hello_slow};
+use warpwise_harness::error::Skip;
 
 use super::prelude::*;
 
@@ -40,23 +40,19 @@ fn run(lab: &Lab) -> Result<()> {
 }
 
 fn print(lab: &Lab, trial: &Trial) -> Result<Verdict> {
-    let kernel = trial.kernel("hello_print")?;
-    let stream = Stream::new(StreamFlags::DEFAULT, None)?;
+    // This launch waits for its kernel. Otherwise the program could end before anything is printed.
+    let greet = || hello_print(trial.kernels.launch(1, THREADS));
 
     // The text would go straight to standard output. It is caught here so that it can be checked.
-    let (launched, text) = lab.gpu.driver.capture_printing(|| -> Result<()> {
-        // SAFETY: the kernel touches no memory of ours.
-        unsafe { launch!(kernel<<<1, THREADS, 0, stream>>>()) }?;
-        // Without this the program could end before anything has been printed.
-        Ok(stream.synchronize()?)
-    })?;
+    let (launched, text): (_, Option<String>) = lab.gpu.driver().capture_printing(greet)?;
     launched?;
+    let text: String = text.ok_or(Skip("it printed above, where it cannot be checked".into()))?;
     lab.note(format!("{} printed:\n{}", trial.language, text.trim_end()));
 
     // Threads print in no promised order.
-    let mut lines: Vec<_> = text.lines().collect();
+    let mut lines: Vec<&str> = text.lines().collect();
     lines.sort_unstable();
-    let expected: Vec<_> = (0..THREADS)
+    let expected: Vec<String> = (0..THREADS)
         .map(|me| format!("Hello from thread {me}, 100% on the device!"))
         .collect();
     Ok(
@@ -66,48 +62,35 @@ fn print(lab: &Lab, trial: &Trial) -> Result<Verdict> {
 }
 
 fn add(trial: &Trial, a: i32, b: i32) -> Result<Verdict> {
-    let kernel = trial.kernel("hello_add")?;
-    let sum = DeviceBox::new(&0_i32)?;
-    // SAFETY: one thread, and `sum` is one integer.
-    trial.time(|stream| unsafe {
-        launch!(kernel<<<1, 1, 0, stream>>>(a, b, sum.as_device_ptr()))
-    })?;
+    let mut sum: DeviceBox<i32> = DeviceBox::new(&0)?;
+    trial.time(|| hello_add(trial.launch(1, 1), a, b, &mut sum))?;
     Ok(Verdict::equal(sum.as_host_value()?, a + b))
 }
 
 fn fill(trial: &Trial) -> Result<Verdict> {
-    let kernel = trial.kernel("hello_fill")?;
-    let values = DeviceBuffer::<f32>::zeroed(VALUES)?;
-    // SAFETY: `values` goes with its own length, and has an element for each thread.
-    trial.time(|stream| unsafe {
-        launch!(kernel<<<1, VALUES as u32, 0, stream>>>(values.as_device_ptr(), values.len()))
-    })?;
+    let mut values: DeviceBuffer<f32> = DeviceBuffer::zeroed(VALUES)?;
+    trial.time(|| hello_fill(trial.launch(1, VALUES as u32), &mut values))?;
     Ok(Verdict::all_equal(&values.as_host_vec()?, &[1.0; VALUES]).shown_as("all 16 are 1"))
 }
 
 fn wait(lab: &Lab, trial: &Trial, rounds: u32) -> Result<Verdict> {
-    let kernel = trial.kernel("hello_slow")?;
-    let stream = Stream::new(StreamFlags::DEFAULT, None)?;
-    let result = DeviceBox::new(&0_u32)?;
+    let mut result: DeviceBox<u32> = DeviceBox::new(&0)?;
 
-    let start = Instant::now();
-    // SAFETY: one thread, and `result` is one integer, which outlives the wait below.
-    unsafe { launch!(kernel<<<1, 1, 0, stream>>>(rounds, result.as_device_ptr())) }?;
-    let launched = micros_since(start);
-    stream.synchronize()?;
-    let done = micros_since(start);
+    let start: Instant = Instant::now();
+    hello_slow(trial.kernels.launch(1, 1).no_wait(), rounds, &mut result)?;
+    let launched: f64 = micros_since(start);
+    // A copy waits for the launches before it.
+    let result: u32 = result.as_host_value()?;
+    let done: f64 = micros_since(start);
 
     trial.record_micros(done);
-    let device = if lab.gpu.is_emulated() {
+    let device: &str = if lab.gpu.is_emulated() {
         "the emulator"
     } else {
         "the GPU"
     };
-    let times = format!(
-        "launched in {}; {device} was done after {}",
-        duration(launched),
-        duration(done)
-    );
-    let expected = (0..rounds).fold(1_u32, |state, round| state.wrapping_mul(state) ^ round);
-    Ok(Verdict::equal(result.as_host_value()?, expected).shown_as(times))
+    let (launched, done): (String, String) = (duration(launched), duration(done));
+    let times: String = format!("launched in {launched}; {device} was done after {done}");
+    let expected: u32 = (0..rounds).fold(1, |state, round| state.wrapping_mul(state) ^ round);
+    Ok(Verdict::equal(result, expected).shown_as(times))
 }

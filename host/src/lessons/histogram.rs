@@ -1,4 +1,4 @@
-use kernels_gpu::histogram::BINS;
+use kernels_gpu::histogram::*;
 use rand::Rng;
 
 use super::prelude::*;
@@ -65,12 +65,10 @@ fn compare(lab: &Lab, variants: &[&str], case: &str, data: &[u8]) -> Result<()> 
         match trial.variant {
             "cpu" => return Ok(judge(&trial.time_on_host(|| count_on_cpu(data)), &expected)),
             "read" => {
-                // SAFETY: it takes bytes, and writes nothing.
-                unsafe { trial.time_peer("read_u8", [&bytes; 2], &bins) }?;
+                trial.time_peer(peers::READ_BYTES, [&bytes; 2], &mut bins)?;
                 return Ok(Verdict::limit());
             }
-            // SAFETY: it takes bytes, and writes 256 counts.
-            "cub" => unsafe { trial.time_peer("cub_histogram", [&bytes; 2], &bins) },
+            "cub" => trial.time_peer(peers::CUB_HISTOGRAM, [&bytes; 2], &mut bins),
             _ => count_on_gpu(lab, trial, &bytes, &mut bins),
         }?;
         Ok(judge(&bins.as_host_vec()?, &expected))
@@ -97,23 +95,24 @@ fn count_on_gpu(
     bytes: &DeviceBuffer<u8>,
     bins: &mut DeviceBuffer<u32>,
 ) -> Result<f64> {
-    let kernel = trial.variant_kernel("histogram")?;
-    let (limits, tuned) = (&lab.gpu.limits, trial.variant == "tuned");
-    let threads = lab.settings.threads_or(if tuned { 512 } else { 256 });
-    let mut blocks = limits.blocks_to_fill(bytes.len(), threads);
+    let tuned: bool = trial.variant == "tuned";
+    let threads: u32 = lab.settings.threads_or(if tuned { 512 } else { 256 });
+    let mut blocks: u32 = lab.gpu.blocks_to_fill(bytes.len(), threads);
     if tuned {
         // Each block has 32 KiB of counters to clear and merge, so it pays to have few.
-        blocks = blocks.min(limits.multiprocessors * (1024 / threads));
+        blocks = blocks.min(lab.gpu.limits().multiprocessors * (1024 / threads));
     }
 
-    // SAFETY: `bytes` goes with its own length, and `bins` has all 256. The stream clears them
-    // before the kernel adds to them.
-    trial.time(|stream| unsafe {
-        bins.set_zero_async(stream)?;
-        launch!(kernel<<<blocks, threads, 0, stream>>>(
-            bytes.as_device_ptr(), bytes.len(),
-            bins.as_device_ptr(),
-        ))
+    let launch: Launch = trial.launch(blocks, threads);
+    trial.time(|| {
+        bins.set_zero()?;
+        match trial.variant {
+            // SAFETY: none. Its threads race, which is the lesson.
+            "racy" => unsafe { histogram_racy(launch, bytes, bins) },
+            "global" => histogram_global(launch, bytes, bins),
+            "shared" => histogram_shared(launch, bytes, bins),
+            _ => histogram_tuned(launch, bytes, bins),
+        }
     })
 }
 

@@ -1,14 +1,14 @@
 use std::time::Instant;
 
-use cust::event::{Event, EventFlags};
-use cust::memory::{AsyncCopyDestination, DevicePointer};
-use cust::stream::{StreamFlags, StreamWaitEventFlags};
+use cust::memory::{AsyncCopyDestination, DeviceSlice};
+use cust::stream::{Stream, StreamFlags};
 use cust::sys::{
     CU_MEMHOSTALLOC_DEVICEMAP, CU_MEMHOSTALLOC_PORTABLE, CU_MEMHOSTALLOC_WRITECOMBINED,
 };
+use kernels_gpu::host_memory::triple;
+use warpwise_harness::memory::PinnedBuffer;
 
 use super::prelude::*;
-use crate::gpu::{Kernel, PinnedBuffer};
 
 pub const LESSON: Lesson = Lesson {
     name: "host-memory",
@@ -48,7 +48,6 @@ fn run(lab: &Lab) -> Result<()> {
         let trip = Trip {
             lab,
             trial,
-            kernel: trial.kernel("triple")?,
             data: &data,
         };
         let judge = |output: &[u32], speeds| match lab.gpu.is_emulated() {
@@ -86,7 +85,6 @@ fn run(lab: &Lab) -> Result<()> {
 struct Trip<'a> {
     lab: &'a Lab<'a>,
     trial: &'a Trial<'a>,
-    kernel: Kernel<'a>,
     data: &'a [u32],
 }
 
@@ -98,15 +96,14 @@ impl Trip<'_> {
         let start = Instant::now();
         input.copy_from_slice(self.data);
         let on_host = micros_since(start);
+        let stream: &Stream = trial.stream();
         // SAFETY: `time` waits for each step, so nothing is touched while the device uses it.
-        let [up, on_device, kernel, down] = unsafe {
+        let [up, on_device, kernel, down]: [f64; 4] = unsafe {
             [
-                trial.time(|stream| Ok(first.async_copy_from(input, stream)?))?,
-                trial.time(|stream| Ok(second.async_copy_from(&first, stream)?))?,
-                trial.time(|stream| {
-                    self.triple(second.as_device_ptr(), first.as_device_ptr(), n, stream)
-                })?,
-                trial.time(|stream| Ok(first.async_copy_to(output, stream)?))?,
+                trial.time(|| Ok(first.async_copy_from(input, stream)?))?,
+                trial.time(|| Ok(second.async_copy_from(&first, stream)?))?,
+                trial.time(|| triple(self.launch(n), &second, &mut first))?,
+                trial.time(|| Ok(first.async_copy_to(output, stream)?))?,
             ]
         };
         trial.record_micros(up + kernel + down);
@@ -123,11 +120,12 @@ impl Trip<'_> {
         output: &mut PinnedBuffer<u32>,
     ) -> Result<String> {
         input.copy_from_slice(self.data);
-        let (from, to) = (input.as_device_ptr()?, output.as_device_ptr()?);
-        // SAFETY: both are as long as `data`, and `time` waits before the host reads either.
-        let micros = self
-            .trial
-            .time(|stream| unsafe { self.triple(from, to, self.data.len(), stream) })?;
+        let launch: Launch = self.launch(input.len());
+        // SAFETY: `time` waits for the kernel before the host touches either buffer.
+        let micros: f64 = self.trial.time(|| unsafe {
+            let launch: Launch = launch.in_stream(self.trial.stream());
+            triple(launch, &input.mapped()?, &mut output.mapped()?)
+        })?;
         Ok(format!("in and out at once, {} each", self.speed(micros)))
     }
 
@@ -138,25 +136,21 @@ impl Trip<'_> {
         let streams = (0..STREAMS).map(|_| Stream::new(StreamFlags::DEFAULT, None));
         let streams = streams.collect::<Result<Vec<_>, _>>()?;
 
-        // Work in one stream keeps its order. Work in different streams may overlap.
-        let micros = self.trial.time(|timed| {
-            let chunks = || {
-                (0..n)
-                    .step_by(chunk)
-                    .map(|at| at..n.min(at + chunk))
-                    .zip(&streams)
-            };
-            for (part, stream) in chunks() {
-                let (mut from, to) = (arrived.index(part.clone()), tripled.index(part.clone()));
-                wait_for(timed, stream)?;
+        // Work in one stream keeps its order. Work in different streams may overlap. All of it
+        // comes between the two marks that `time` puts in the default stream.
+        let micros: f64 = self.trial.time(|| {
+            let parts = (0..n).step_by(chunk).map(|at: usize| at..n.min(at + chunk));
+            for (part, stream) in parts.zip(&streams) {
+                let mut from: DeviceSlice<u32> = arrived.index(part.clone());
+                let mut to: DeviceSlice<u32> = tripled.index(part.clone());
                 // SAFETY: the chunks do not overlap, and `time` waits before the host reads any.
                 unsafe {
                     from.async_copy_from(&input[part.clone()], stream)?;
-                    self.triple(from.as_device_ptr(), to.as_device_ptr(), part.len(), stream)?;
+                    triple(self.launch(part.len()).in_stream(stream), &from, &mut to)?;
                     to.async_copy_to(&mut output[part], stream)?;
                 }
             }
-            chunks().try_for_each(|(_, stream)| wait_for(stream, timed))
+            Ok(())
         })?;
         Ok(format!(
             "in and out overlapped, {} each",
@@ -164,19 +158,10 @@ impl Trip<'_> {
         ))
     }
 
-    /// # Safety
-    /// Both point at `len` elements, which the host leaves alone until the stream is done.
-    unsafe fn triple(
-        &self,
-        input: DevicePointer<u32>,
-        output: DevicePointer<u32>,
-        len: usize,
-        stream: &Stream,
-    ) -> Result<()> {
-        let (kernel, threads) = (&self.kernel, self.lab.settings.threads_or(256));
-        let blocks = self.lab.gpu.limits.blocks_to_fill(len, threads);
-        // SAFETY: the caller vouches for both buffers.
-        unsafe { launch!(kernel<<<blocks, threads, 0, stream>>>(input, len, output, len)) }
+    fn launch(&self, elements: usize) -> Launch<'_> {
+        let threads: u32 = self.lab.settings.threads_or(256);
+        self.trial
+            .launch(self.lab.gpu.blocks_to_fill(elements, threads), threads)
     }
 
     fn speed(&self, micros: f64) -> String {
@@ -185,11 +170,4 @@ impl Trip<'_> {
             size_of_val(self.data) as f64 / micros.max(0.001) / 1000.0
         )
     }
-}
-
-/// Holds back later work in `waiting` until what is in `first` now is done. The host goes on.
-fn wait_for(first: &Stream, waiting: &Stream) -> Result<()> {
-    let mark = Event::new(EventFlags::DISABLE_TIMING)?;
-    mark.record(first)?;
-    Ok(waiting.wait_event(mark, StreamWaitEventFlags::DEFAULT)?)
 }

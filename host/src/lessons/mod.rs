@@ -18,12 +18,10 @@ mod thrust;
 mod transpose;
 mod vector_add;
 
-#[cfg(test)]
-mod alignment_tests;
 mod element;
 mod prelude;
 
-use crate::lab::Lesson;
+use warpwise_harness::lab::Lesson;
 
 /// In teaching order.
 pub const ALL: &[&Lesson] = &[

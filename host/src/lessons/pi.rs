@@ -1,5 +1,7 @@
 use std::f64::consts::PI;
 
+use kernels_gpu::pi::{pi_multi_block, pi_one_block};
+
 use super::prelude::*;
 
 pub const LESSON: Lesson = Lesson {
@@ -23,16 +25,22 @@ fn run(lab: &Lab) -> Result<()> {
     let expected = on_cpu(steps);
 
     lab.compare("midpoint", steps, |trial| {
-        let kernel = trial.variant_kernel("pi")?;
-        let blocks = if trial.variant == "one-block" { 1 } else { lab.gpu.limits.blocks_to_fill(steps, threads) };
-        let partials = poisoned::<f64>(blocks as usize)?;
-
-        // SAFETY: `partials` goes with its own length, and has one cell a block.
-        trial.time(|stream| unsafe {
-            launch!(kernel<<<blocks, threads, 0, stream>>>(steps, partials.as_device_ptr(), partials.len()))
+        let alone: bool = trial.variant == "one-block";
+        let blocks: u32 = if alone {
+            1
+        } else {
+            lab.gpu.blocks_to_fill(steps, threads)
+        };
+        let launch: Launch = trial.launch(blocks, threads);
+        let mut partials: DeviceBuffer<f64> = poisoned(blocks as usize)?;
+        trial.time(|| match alone {
+            true => pi_one_block(launch, steps, &mut partials),
+            false => pi_multi_block(launch, steps, &mut partials),
         })?;
+
         let area: f64 = partials.as_host_vec()?.iter().sum();
-        Ok(Verdict::near(area, expected, 1e-9).shown_as(format!("{area:.12}, which is {:.0e} from π", (area - PI).abs())))
+        let shown: String = format!("{area:.12}, which is {:.0e} from π", (area - PI).abs());
+        Ok(Verdict::near(area, expected, 1e-9).shown_as(shown))
     })
 }
 

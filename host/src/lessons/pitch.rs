@@ -1,10 +1,12 @@
 use std::fmt::Debug;
 
 use bytemuck::Pod;
+use cust::function::Function;
 use cust::memory::DeviceCopy;
+use cust::stream::Stream;
+use warpwise_harness::memory::PitchedBuffer;
 
 use super::prelude::*;
-use crate::gpu::PitchedBuffer;
 
 pub const LESSON: Lesson = Lesson {
     name: "pitch",
@@ -45,21 +47,30 @@ fn compare<T: Pod + DeviceCopy + PartialEq + Debug>(
     element: impl Fn(u32) -> T,
     moved: impl Fn(T, u32, u32) -> T,
 ) -> Result<()> {
-    let block = lab.settings.square_block_or(256);
-    let grid = grid_over(width, height, block);
+    let block: Xy = lab.settings.square_block_or(256);
+    let grid: Xy = grid_over(width, height, block);
+    let values: Vec<T> = (0..width * height).map(element).collect();
+    let expected: Vec<T> = (0..)
+        .zip(&values)
+        .map(|(i, &value)| moved(value, i % width, i / width))
+        .collect();
 
-    lab.compare_some(&[variant], &format!("{width}x{height}"), (width * height) as usize, |trial| {
-        let kernel = trial.variant_kernel("pitch")?;
-        let values: Vec<_> = (0..width * height).map(&element).collect();
-        let array = PitchedBuffer::from_rows(&values, width as usize)?;
+    let case: String = format!("{width}x{height}");
+    lab.compare_some(&[variant], &case, values.len(), |trial| {
+        let kernel: Function = trial.kernels.function(&format!("pitch_{variant}"))?;
+        let array: PitchedBuffer<T> = PitchedBuffer::from_rows(&values, width as usize)?;
+        let (pitch, stream): (usize, &Stream) = (array.pitch(), trial.stream());
 
         // SAFETY: the pitch, the width and the height are this array's own.
-        trial.time_once(|stream| unsafe {
-            launch!(kernel<<<grid, block, 0, stream>>>(array.as_device_ptr(), array.pitch(), width, height))
+        trial.time_once(|| unsafe {
+            Ok(cust::launch!(kernel<<<grid, block, 0, stream>>>(
+                array.as_device_ptr(), pitch, width, height
+            ))?)
         })?;
 
-        let expected: Vec<_> = (0..).zip(values).map(|(i, value)| moved(value, i % width, i / width)).collect();
-        let shown = format!("rows of {} bytes have a pitch of {}", width as usize * size_of::<T>(), array.pitch());
-        Ok(Verdict::all_equal(&array.as_host_vec()?, &expected).shown_as(shown).with_value(array.pitch()))
+        let row_bytes: usize = width as usize * size_of::<T>();
+        let verdict: Verdict =
+            Verdict::all_equal(&array.as_host_vec()?, &expected).with_value(pitch);
+        Ok(verdict.shown_as(format!("rows of {row_bytes} bytes have a pitch of {pitch}")))
     })
 }

@@ -1,11 +1,10 @@
 mod reference;
 mod scene;
 
-use bytemuck::Zeroable;
-use kernels_gpu::ray_tracer::{CONSTANT_SPHERES, Sphere, TILE_ROWS};
+use kernels_gpu::ray_tracer::*;
+use warpwise_harness::files::Language;
 
 use super::prelude::*;
-use crate::gpu::Language;
 use reference::Reference;
 
 pub const LESSON: Lesson = Lesson {
@@ -99,44 +98,31 @@ fn run(lab: &Lab) -> Result<()> {
 }
 
 fn trace(lab: &Lab, trial: &Trial, scene: &[Sphere], width: u32, height: u32) -> Result<Vec<u32>> {
-    let kernel = trial.variant_kernel("trace")?;
-    let mut block = lab.settings.square_block_or(256);
-    let mut grid = grid_over(width, height, block);
-    if trial.variant == "tuned" {
-        let threads = lab.settings.threads_or(128);
-        skip_unless(threads.is_multiple_of(32), WHOLE_WARPS)?;
-        block = (32, threads / 32);
-        grid = grid_over(width, height, (32, block.1 * TILE_ROWS as u32));
-    }
-    let pixels = poisoned::<u32>((width * height) as usize)?;
+    let block: Xy = lab.settings.square_block_or(256);
+    let launch: Launch = trial.launch(grid_over(width, height, block), block);
+    let spheres: DeviceBuffer<Sphere> = DeviceBuffer::from_slice(scene)?;
+    let mut pixels: DeviceBuffer<u32> = poisoned((width * height) as usize)?;
 
-    if trial.variant == "constant" {
-        let reason = format!(
-            "constant memory holds only {} spheres",
-            grouped(CONSTANT_SPHERES)
-        );
-        skip_unless(scene.len() <= CONSTANT_SPHERES, reason)?;
-        let mut padded = [Sphere::zeroed(); CONSTANT_SPHERES];
-        padded[..scene.len()].copy_from_slice(scene);
-        trial.module()?.get_global(c"SPHERES")?.copy_from(&padded)?;
-
-        // SAFETY: `SPHERES` holds that many, and `pixels` has one word a pixel.
-        trial.time(|stream| unsafe {
-            launch!(kernel<<<grid, block, 0, stream>>>(
-                scene.len(),
-                pixels.as_device_ptr(), pixels.len(), width, height,
-            ))
-        })?;
-    } else {
-        let spheres = DeviceBuffer::from_slice(scene)?;
-
-        // SAFETY: each buffer goes with its own length, and `pixels` has one word a pixel.
-        trial.time(|stream| unsafe {
-            launch!(kernel<<<grid, block, 0, stream>>>(
-                spheres.as_device_ptr(), spheres.len(),
-                pixels.as_device_ptr(), pixels.len(), width, height,
-            ))
-        })?;
-    }
+    match trial.variant {
+        "global" => trial.time(|| trace_global(launch, &spheres, (&mut pixels, width, height))),
+        "shared" => trial.time(|| trace_shared(launch, &spheres, (&mut pixels, width, height))),
+        "constant" => {
+            let reason: String = format!(
+                "constant memory holds only {} spheres",
+                grouped(CONSTANT_SPHERES)
+            );
+            skip_unless(scene.len() <= CONSTANT_SPHERES, reason)?;
+            trial.kernels.write_constant(&SPHERES, scene)?;
+            trial.time(|| trace_constant(launch, scene.len(), (&mut pixels, width, height)))
+        }
+        _ => {
+            let threads: u32 = lab.settings.threads_or(128);
+            skip_unless(threads.is_multiple_of(32), WHOLE_WARPS)?;
+            let grid: Xy = grid_over(width, height, (32, threads / 32 * TILE_ROWS as u32));
+            let launch: Launch = trial.launch(grid, (32, threads / 32));
+            // SAFETY: blocks are 32 threads wide, with a thread for every `TILE_ROWS` rows.
+            trial.time(|| unsafe { trace_tuned(launch, &spheres, &mut pixels, width, height) })
+        }
+    }?;
     Ok(pixels.as_host_vec()?)
 }

@@ -1,10 +1,10 @@
 mod diagram;
 
-use kernels_gpu::reduce::TUNED_LOADS;
+use kernels_gpu::reduce::*;
 use rand::RngExt;
+use warpwise_harness::lab::{ExactSum, roundings_in_grid};
 
 use super::prelude::*;
-use crate::lab::{ExactSum, roundings_in_grid};
 
 pub const LESSON: Lesson = Lesson {
     name: "reduce",
@@ -63,11 +63,8 @@ fn run(lab: &Lab) -> Result<()> {
         }
         let blocks = match trial.variant {
             "interleaved" | "strided" | "sequential" => blocks_for(n, threads),
-            "tuned" => lab
-                .gpu
-                .limits
-                .blocks_to_fill(n.div_ceil(4 * TUNED_LOADS), threads),
-            _ => lab.gpu.limits.blocks_to_fill(n, threads),
+            "tuned" => lab.gpu.blocks_to_fill(n.div_ceil(4 * TUNED_LOADS), threads),
+            _ => lab.gpu.blocks_to_fill(n, threads),
         };
         let roundings = roundings_in_grid(n, blocks, threads);
         if trial.variant == "tuned" {
@@ -89,15 +86,14 @@ fn finish_on_host(
     blocks: u32,
     threads: u32,
 ) -> Result<f64> {
-    let kernel = trial.variant_kernel("reduce")?;
-    let partials = poisoned::<f32>(blocks as usize)?;
-
-    // SAFETY: each buffer goes with its own length, and `partials` has one cell a block.
-    trial.time(|stream| unsafe {
-        launch!(kernel<<<blocks, threads, 0, stream>>>(
-            values.as_device_ptr(), values.len(),
-            partials.as_device_ptr(), partials.len(),
-        ))
+    let launch: Launch = trial.launch(blocks, threads);
+    let mut partials: DeviceBuffer<f32> = poisoned(blocks as usize)?;
+    trial.time(|| match trial.variant {
+        "interleaved" => reduce_interleaved(launch, values, &mut partials),
+        "strided" => reduce_strided(launch, values, &mut partials),
+        "sequential" => reduce_sequential(launch, values, &mut partials),
+        "multi-block" => reduce_multi_block(launch, values, &mut partials),
+        _ => reduce_shuffle(launch, values, &mut partials),
     })?;
     Ok(partials.as_host_vec()?.into_iter().map(f64::from).sum())
 }
@@ -108,35 +104,24 @@ fn finish_on_device(
     blocks: u32,
     threads: u32,
 ) -> Result<f64> {
-    let kernel = trial.kernel("reduce_tuned")?;
-    let (partials, total) = (poisoned::<f32>(blocks as usize)?, poisoned::<f32>(1)?);
-    let tickets = DeviceBuffer::<u32>::zeroed(1)?;
+    let launch: Launch = trial.launch(blocks, threads);
+    let mut partials: DeviceBuffer<f32> = poisoned(blocks as usize)?;
+    let mut tickets: DeviceBox<u32> = DeviceBox::new(&0)?;
+    let mut total: DeviceBox<f32> = DeviceBox::new(&f32::NAN)?;
 
-    // SAFETY: as above, with whole warps. `tickets` starts at 0, and the kernel leaves it so.
-    trial.time(|stream| unsafe {
-        launch!(kernel<<<blocks, threads, 0, stream>>>(
-            values.as_device_ptr(), values.len(),
-            partials.as_device_ptr(), partials.len(),
-            tickets.as_device_ptr(),
-            total.as_device_ptr(),
-        ))
+    // SAFETY: `partials` has one cell a block. `tickets` starts at 0, and the kernel leaves it so.
+    trial.time(|| unsafe {
+        reduce_tuned(launch, values, &mut partials, &mut tickets, &mut total)
     })?;
-    Ok(total.as_host_vec()?[0].into())
+    Ok(total.as_host_value()?.into())
 }
 
 fn by_peer(trial: &Trial, values: &DeviceBuffer<f32>, exact: &ExactSum) -> Result<Verdict> {
-    let (name, total) = (
-        if trial.variant == "cub" {
-            "cub_sum"
-        } else {
-            "read_f32"
-        },
-        poisoned::<f32>(1)?,
-    );
-    // SAFETY: both take floats, and write at most one.
-    unsafe { trial.time_peer(name, [values; 2], &total) }?;
-    Ok(match trial.variant {
-        "cub" => exact.judge_any_order(total.as_host_vec()?[0].into()),
-        _ => Verdict::limit(),
-    })
+    let mut total: DeviceBuffer<f32> = poisoned(1)?;
+    if trial.variant == "read" {
+        trial.time_peer(peers::READ_FLOATS, [values; 2], &mut total)?;
+        return Ok(Verdict::limit());
+    }
+    trial.time_peer(peers::CUB_SUM, [values; 2], &mut total)?;
+    Ok(exact.judge_any_order(total.as_host_vec()?[0].into()))
 }

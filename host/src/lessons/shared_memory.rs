@@ -1,3 +1,5 @@
+use kernels_gpu::shared_memory::{reverse_carved, reverse_dynamic, reverse_static};
+
 use super::prelude::*;
 
 pub const LESSON: Lesson = Lesson {
@@ -25,14 +27,12 @@ fn run(lab: &Lab) -> Result<()> {
         if trial.variant == "carved" {
             return reverse_three(trial, &rising, &falling);
         }
-        let kernel = trial.variant_kernel("reverse")?;
-        let values = DeviceBuffer::from_slice(&rising)?;
-        // In bytes, not in elements.
-        let shared = if trial.variant == "dynamic" { n * size_of::<i32>() } else { 0 };
-
-        // SAFETY: one block with a thread an element, and the shared memory that it needs.
-        trial.time_once(|stream| unsafe {
-            launch!(kernel<<<1, n as u32, shared as u32, stream>>>(values.as_device_ptr(), values.len()))
+        let mut values: DeviceBuffer<i32> = DeviceBuffer::from_slice(&rising)?;
+        let launch: Launch = trial.launch(1, n as u32);
+        trial.time_once(|| match trial.variant {
+            "static" => reverse_static(launch, &mut values),
+            // In bytes, not in elements.
+            _ => reverse_dynamic(launch.shared_bytes(4 * n as u32), &mut values),
         })?;
         Ok(Verdict::all_equal(&values.as_host_vec()?, &falling).shown_as("reversed"))
     })
@@ -42,20 +42,13 @@ fn reverse_three(trial: &Trial, rising: &[i32], falling: &[i32]) -> Result<Verdi
     let as_floats = |ints: &[i32]| ints.iter().map(|&i| i as f32 + 0.5).collect::<Vec<_>>();
     let as_bytes = |ints: &[i32]| ints.iter().map(|&i| i as u8).collect::<Vec<_>>();
 
-    let kernel = trial.kernel("reverse_carved")?;
-    let ints = DeviceBuffer::from_slice(rising)?;
-    let floats = DeviceBuffer::from_slice(&as_floats(rising))?;
-    let bytes = DeviceBuffer::from_slice(&as_bytes(rising))?;
-    let shared = rising.len() * (size_of::<i32>() + size_of::<f32>() + size_of::<u8>());
+    let mut ints: DeviceBuffer<i32> = DeviceBuffer::from_slice(rising)?;
+    let mut floats: DeviceBuffer<f32> = DeviceBuffer::from_slice(&as_floats(rising))?;
+    let mut bytes: DeviceBuffer<u8> = DeviceBuffer::from_slice(&as_bytes(rising))?;
 
-    // SAFETY: as above, and all three buffers are equally long.
-    trial.time_once(|stream| unsafe {
-        launch!(kernel<<<1, rising.len() as u32, shared as u32, stream>>>(
-            ints.as_device_ptr(), ints.len(),
-            floats.as_device_ptr(), floats.len(),
-            bytes.as_device_ptr(), bytes.len(),
-        ))
-    })?;
+    let n: u32 = rising.len() as u32;
+    let launch: Launch = trial.launch(1, n).shared_bytes((4 + 4 + 1) * n);
+    trial.time_once(|| reverse_carved(launch, &mut ints, &mut floats, &mut bytes))?;
     Ok(Verdict::all_equal(&ints.as_host_vec()?, falling)
         .and(Verdict::all_equal(
             &floats.as_host_vec()?,

@@ -1,5 +1,9 @@
 mod diagram;
 
+use cust::function::Function;
+use cust::stream::Stream;
+use kernels_gpu::thread_ids::ids_1d;
+
 use super::prelude::*;
 
 pub const LESSON: Lesson = Lesson {
@@ -33,13 +37,9 @@ fn in_one_dimension(lab: &Lab) -> Result<()> {
     let blocks = blocks_for(n, threads);
 
     lab.compare_some(&["1d"], "line", n, |trial| {
-        let kernel = trial.kernel("ids_1d")?;
-        let ids = poisoned::<Ids>(n)?;
-        // SAFETY: `ids` goes with its own length.
-        trial.time(|stream| unsafe {
-            launch!(kernel<<<blocks, threads, 0, stream>>>(ids.as_device_ptr(), ids.len()))
-        })?;
-        let ids = ids.as_host_vec()?;
+        let mut ids: DeviceBuffer<Ids> = poisoned(n)?;
+        trial.time(|| ids_1d(trial.launch(blocks, threads), &mut ids))?;
+        let ids: Vec<Ids> = ids.as_host_vec()?;
 
         let expected: Vec<_> = (0..n as u32)
             .map(|i| [i / threads, i % threads, i % threads / 32, i])
@@ -61,11 +61,15 @@ fn in_two_dimensions(lab: &Lab) -> Result<()> {
 
     let mut found = None;
     lab.compare_some(&["2d"], "grid", n, |trial| {
-        let kernel = trial.kernel("ids_2d")?;
-        let cells = poisoned::<Ids>(n)?;
-        // SAFETY: `cells` goes with its own length, which is `width` times `height`.
-        trial.time(|stream| unsafe {
-            launch!(kernel<<<grid, block, 0, stream>>>(cells.as_device_ptr(), cells.len(), width, height))
+        // A kernel in rust-cuda's own idiom has no launcher. It is found by name, and nothing checks
+        // what it is passed.
+        let kernel: Function = trial.kernels.function("ids_2d")?;
+        let (cells, stream): (DeviceBuffer<Ids>, &Stream) = (poisoned(n)?, trial.stream());
+        // SAFETY: `cells` has `width * height` elements, and these are the kernel's parameters.
+        trial.time(|| unsafe {
+            Ok(cust::launch!(kernel<<<grid, block, 0, stream>>>(
+                cells.as_device_ptr(), cells.len(), width, height
+            ))?)
         })?;
         let cells = found.insert(cells.as_host_vec()?);
 

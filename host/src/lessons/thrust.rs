@@ -1,6 +1,8 @@
+use kernels_gpu::thrust::{double, sum};
+use warpwise_harness::lab::ExactSum;
+
 use super::element::Element;
 use super::prelude::*;
-use crate::lab::ExactSum;
 
 pub const LESSON: Lesson = Lesson {
     name: "thrust",
@@ -43,12 +45,13 @@ fn compare<T: Element>(lab: &Lab, case: &str, on_host: Vec<T>) -> Result<()> {
                 on_host.clone()
             }
             "transform" => {
-                double(trial, &values, &other)?;
+                let launch: Launch = trial.launch(blocks_for(n, THREADS), THREADS);
+                trial.time(|| double(launch, &values, &mut other))?;
                 on_host.iter().map(|&value| value + value).collect()
             }
             _ => {
                 return Ok(exact.judge(
-                    sum(trial, &values)?.into(),
+                    reduce(trial, &values)?.into(),
                     n.div_ceil(THREADS as usize) + n.min(THREADS as usize),
                 ));
             }
@@ -57,36 +60,12 @@ fn compare<T: Element>(lab: &Lab, case: &str, on_host: Vec<T>) -> Result<()> {
     })
 }
 
-fn double<T: Element>(
-    trial: &Trial,
-    values: &DeviceBuffer<T>,
-    doubled: &DeviceBuffer<T>,
-) -> Result<f64> {
-    let kernel = trial.kernel(&format!("double_{}", T::NAME))?;
-    // SAFETY: each buffer goes with its own length.
-    trial.time(|stream| unsafe {
-        launch!(kernel<<<blocks_for(values.len(), THREADS), THREADS, 0, stream>>>(
-            values.as_device_ptr(), values.len(),
-            doubled.as_device_ptr(), doubled.len(),
-        ))
-    })
-}
-
-fn sum<T: Element>(trial: &Trial, values: &DeviceBuffer<T>) -> Result<T> {
-    let kernel = trial.kernel(&format!("sum_{}", T::NAME))?;
-    let (sums, total) = (poisoned::<T>(THREADS as usize)?, poisoned::<T>(1)?);
-    trial.time(|stream| {
-        [(values, &sums), (&sums, &total)]
-            .into_iter()
-            .try_for_each(|(values, sums)| {
-                // SAFETY: each buffer goes with its own length, and `sums` has a cell for each thread.
-                unsafe {
-                    launch!(kernel<<<1, sums.len() as u32, 0, stream>>>(
-                        values.as_device_ptr(), values.len(),
-                        sums.as_device_ptr(), sums.len(),
-                    ))
-                }
-            })
+fn reduce<T: Element>(trial: &Trial, values: &DeviceBuffer<T>) -> Result<T> {
+    let mut sums: DeviceBuffer<T> = poisoned(THREADS as usize)?;
+    let mut total: DeviceBuffer<T> = poisoned(1)?;
+    trial.time(|| {
+        sum(trial.launch(1, THREADS), values, &mut sums)?;
+        sum(trial.launch(1, 1), &sums, &mut total)
     })?;
     Ok(total.as_host_vec()?[0])
 }

@@ -1,4 +1,4 @@
-use kernels_gpu::transpose::{ROWS, TILE};
+use kernels_gpu::transpose::*;
 
 use super::prelude::*;
 
@@ -18,8 +18,9 @@ pub const LESSON: Lesson = Lesson {
 fn run(lab: &Lab) -> Result<()> {
     let side = lab.sized(2048, 256);
     let (width, height) = lab.settings.extent_or(side, side);
-    let grid = grid_over(width, height, (TILE as u32, TILE as u32));
-    let block = (TILE as u32, ROWS as u32);
+    // A block for each square of the output, which is as wide as the input is high.
+    let grid: Xy = grid_over(height, width, (TILE as u32, TILE as u32));
+    let block: Xy = (TILE as u32, ROWS as u32);
 
     // Each element is its own index, so one in the wrong place cannot pass for right.
     let matrix: Vec<u32> = (0..width * height).collect();
@@ -28,16 +29,12 @@ fn run(lab: &Lab) -> Result<()> {
 
     let input = DeviceBuffer::from_slice(&matrix)?;
     lab.compare(&format!("{width}x{height}"), matrix.len(), |trial| {
-        let kernel = trial.variant_kernel("transpose")?;
-        let output = poisoned::<u32>(matrix.len())?;
-
-        // SAFETY: both buffers have `width * height` elements, and the grid has a block a square.
-        trial.time(|stream| unsafe {
-            launch!(kernel<<<grid, block, 0, stream>>>(
-                input.as_device_ptr(), input.len(),
-                output.as_device_ptr(), output.len(),
-                width as usize, height as usize,
-            ))
+        let launch: Launch = trial.launch(grid, block);
+        let mut output: DeviceBuffer<u32> = poisoned(matrix.len())?;
+        trial.time(|| match trial.variant {
+            "naive" => transpose_naive(launch, &input, (&mut output, height, width)),
+            "tiled" => transpose_tiled(launch, &input, (&mut output, height, width)),
+            _ => transpose_padded(launch, &input, (&mut output, height, width)),
         })?;
         Ok(Verdict::all_equal(&output.as_host_vec()?, &expected))
     })

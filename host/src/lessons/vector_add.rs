@@ -1,5 +1,7 @@
 use std::time::Instant;
 
+use kernels_gpu::vector_add::*;
+
 use super::element::Element;
 use super::prelude::*;
 
@@ -77,17 +79,15 @@ fn compare<T: Element>(
         if matches!(trial.variant, "thrust" | "copy") {
             return by_peer(trial, [&a, &b], &expected);
         }
-        let kernel = trial.variant_kernel(&format!("add_{}", T::NAME))?;
-        let (blocks, threads) = shape(lab, trial.variant, n)?;
-        let c = poisoned::<T>(n)?;
-
-        // SAFETY: each buffer goes with its own length, and the shape is the variant's own.
-        trial.time(|stream| unsafe {
-            launch!(kernel<<<blocks, threads, 0, stream>>>(
-                a.as_device_ptr(), a.len(),
-                b.as_device_ptr(), b.len(),
-                c.as_device_ptr(), c.len(),
-            ))
+        let (blocks, threads): (u32, u32) = shape(lab, trial.variant, n)?;
+        let launch: Launch = trial.launch(blocks, threads);
+        let mut c: DeviceBuffer<T> = poisoned(n)?;
+        trial.time(|| match trial.variant {
+            "one-block" => add_one_block(launch, &a, &b, &mut c),
+            "block-per-element" => add_block_per_element(launch, &a, &b, &mut c),
+            "thread-per-element" => add_thread_per_element(launch, &a, &b, &mut c),
+            "grid-stride" => add_grid_stride(launch, &a, &b, &mut c),
+            _ => add_tuned(launch, &a, &b, &mut c),
         })?;
         // One addition rounds the same way everywhere, so even floats must be equal.
         Ok(Verdict::all_equal(&c.as_host_vec()?, &expected))
@@ -109,7 +109,7 @@ fn shape(lab: &Lab, variant: &str, n: usize) -> Result<(u32, u32)> {
             (blocks_for(n, 1), 1)
         }
         "thread-per-element" => (blocks_for(n, threads), threads),
-        "grid-stride" => (lab.gpu.limits.blocks_to_fill(n, threads), threads),
+        "grid-stride" => (lab.gpu.blocks_to_fill(n, threads), threads),
         _ => (blocks_for(n.div_ceil(4), threads), threads),
     })
 }
@@ -119,17 +119,11 @@ fn by_peer<T: Element>(
     inputs: [&DeviceBuffer<T>; 2],
     expected: &[T],
 ) -> Result<Verdict> {
-    let (adds, c) = (trial.variant == "thrust", poisoned::<T>(expected.len())?);
-    let name = if adds {
-        &format!("thrust_add_{}", T::NAME)
-    } else {
-        "copy"
-    };
-    // SAFETY: three equally long buffers of 4-byte elements, of the type in the name.
-    unsafe { trial.time_peer(name, inputs, &c) }?;
-    Ok(if adds {
-        Verdict::all_equal(&c.as_host_vec()?, expected)
-    } else {
-        Verdict::limit()
-    })
+    let mut c: DeviceBuffer<T> = poisoned(expected.len())?;
+    if trial.variant == "copy" {
+        trial.time_peer(peers::copy(), inputs, &mut c)?;
+        return Ok(Verdict::limit());
+    }
+    trial.time_peer(T::THRUST_ADD, inputs, &mut c)?;
+    Ok(Verdict::all_equal(&c.as_host_vec()?, expected))
 }

@@ -8,8 +8,8 @@
 use core::sync::atomic::Ordering::Relaxed;
 
 use cuda_std::atomic::AtomicF32;
-use cuda_std::{kernel, thread};
-use warpwise_kit::{Slot, equal_parts, global_id, grid_stride};
+use warpwise_kit::equal_parts;
+use warpwise_kit::prelude::*;
 
 use crate::quads::quads;
 use crate::sums::block_sum;
@@ -17,9 +17,16 @@ use crate::sums::block_sum;
 /// The quads that a thread loads from each vector at a time.
 pub const TUNED_LOADS: usize = 2;
 
-/// Blocks are whole warps, and `total` starts at 0.
-#[kernel]
-pub unsafe fn dot_tuned(a: &[f32], b: &[f32], total: &AtomicF32, next_total: &Slot<f32>) {
+/// `total` starts at 0.
+#[kernel(same_len(a, b))]
+pub fn dot_tuned(
+    a: &[f32],
+    b: &[f32],
+    total: &AtomicF32,
+    next_total: &AtomicF32,
+    warp: Warp,
+    warp_sums: Shared<[f32; LANES]>,
+) {
     let (a_quads, b_quads) = (quads(a), quads(b));
     let quad_count = a_quads.len().min(b_quads.len());
     let a_parts = equal_parts::<_, TUNED_LOADS>(&a_quads[..quad_count]);
@@ -32,18 +39,16 @@ pub unsafe fn dot_tuned(a: &[f32], b: &[f32], total: &AtomicF32, next_total: &Sl
         }
     }
     let done = 4 * TUNED_LOADS * a_parts[0].len();
-    let (a_rest, b_rest) = (&a[done..], &b[done..a.len()]);
+    let (a_rest, b_rest) = (&a[done..], &b[done..]);
     let rest: f32 = grid_stride(a_rest.len())
         .map(|i| a_rest[i] * b_rest[i])
         .sum();
 
-    // SAFETY: every thread is here.
-    let sum = unsafe { block_sum(share + rest) };
-    if thread::thread_idx_x() == 0 {
+    let sum: f32 = block_sum(share + rest, warp, warp_sums);
+    if me() == 0 {
         total.fetch_add(sum, Relaxed);
     }
     if global_id() == 0 {
-        // SAFETY: no other thread touches it in this launch.
-        unsafe { next_total.set(0.0) };
+        next_total.store(0.0, Relaxed);
     }
 }

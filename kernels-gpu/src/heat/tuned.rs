@@ -6,7 +6,7 @@
 
 use core::array;
 
-use cuda_std::{kernel, thread};
+use warpwise_kit::prelude::*;
 use warpwise_kit::{Slot, shared};
 
 use super::blend;
@@ -23,16 +23,16 @@ const HALO: i32 = 6;
 
 type Column = [f32; COLUMN as usize];
 
-/// `sources` and `old` have `width * height` cells. As in C, nothing checks that: the checks would
-/// be a tenth of this kernel's instructions.
-#[kernel]
+/// # Safety
+/// Each plate has `width * height` cells. As in C, the loads do not check that: the checks would be a
+/// tenth of this kernel's instructions.
+#[kernel(block = (TUNED_BLOCK.0, TUNED_BLOCK.1), same_len(sources, old, new))]
 pub unsafe fn heat_tuned(sources: &[f32], old: &[f32], new: &[Slot<f32>], width: u32, height: u32) {
     let tile = shared!([Slot<f32>; WIDE as usize]; HIGH as usize);
     let slot = |row: i32, across: i32| &tile[row as usize][across as usize];
     let (width, height) = (width as i32, height as i32);
-    // The remainders change nothing, but show the compiler that no index leaves the tile.
-    let across = (thread::thread_idx_x() % TUNED_BLOCK.0) as i32;
-    let first = (thread::thread_idx_y() % TUNED_BLOCK.1) as i32 * COLUMN;
+    let across = thread::thread_idx_x() as i32;
+    let first = thread::thread_idx_y() as i32 * COLUMN;
     let x = (thread::block_idx_x() * TUNED_CORE.0) as i32 + across - HALO;
     let top = (thread::block_idx_y() * TUNED_CORE.1) as i32 + first - HALO;
 

@@ -7,9 +7,8 @@
 use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use bytemuck::{Pod, Zeroable};
-use cuda_std::{kernel, thread};
-use warpwise_kit::warp::LANES;
-use warpwise_kit::{block_stride, byte_of, equal_parts, grid_stride, shared};
+use warpwise_kit::prelude::*;
+use warpwise_kit::{byte_of, equal_parts};
 
 use super::BINS;
 
@@ -19,10 +18,16 @@ use super::BINS;
 struct Chunk([u32; 4]);
 
 #[kernel]
-pub unsafe fn histogram_tuned(bytes: &[u8], bins: &[AtomicU32; BINS]) {
-    let counts = shared!([AtomicU32; LANES]; BINS);
-    let lane = thread::thread_idx_x() as usize % LANES;
-    let count = |byte: usize| counts[byte][lane].fetch_add(1, Relaxed);
+pub fn histogram_tuned(
+    bytes: &[u8],
+    bins: &[AtomicU32; BINS],
+    counts: Shared<[u32; BINS * LANES]>,
+) {
+    let mut counts: Filled<u32> = counts.fill(BINS * LANES, |_| 0);
+
+    let counters: &[AtomicU32] = sync(counts.atomics());
+    let lane: usize = me() % LANES;
+    let count = |byte: usize| counters[byte * LANES + lane].fetch_add(1, Relaxed);
     let count_chunk = |Chunk(words)| {
         for word in words {
             for place in 0..4 {
@@ -30,11 +35,6 @@ pub unsafe fn histogram_tuned(bytes: &[u8], bins: &[AtomicU32; BINS]) {
             }
         }
     };
-
-    for i in block_stride(BINS * LANES) {
-        counts.as_flattened()[i].store(0, Relaxed);
-    }
-    thread::sync_threads();
 
     // A chunk must start at an address that divides by 16, which leaves a few bytes at each end.
     let (head, chunks, _) = bytemuck::pod_align_to::<u8, Chunk>(bytes);
@@ -54,11 +54,11 @@ pub unsafe fn histogram_tuned(bytes: &[u8], bins: &[AtomicU32; BINS]) {
     for i in grid_stride(tail.len()) {
         count(tail[i].into());
     }
-    thread::sync_threads();
 
+    let counts: &[u32] = sync(counts);
     for bin in block_stride(BINS) {
         // Each lane starts at its own column, so that these reads miss each other's banks too.
-        let row = (0..LANES).map(|step| counts[bin][(lane + step) % LANES].load(Relaxed));
+        let row = (0..LANES).map(|step| counts[bin * LANES + (lane + step) % LANES]);
         bins[bin].fetch_add(row.sum(), Relaxed);
     }
 }

@@ -3,12 +3,12 @@
 use core::mem::offset_of;
 
 use bytemuck::{Pod, Zeroable};
-use cuda_std::GpuFloat;
 use glam::{Vec2, Vec3, Vec3Swizzles};
+use warpwise_kit::prelude::*;
 
 use crate::pixel::pixel;
 
-#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable, DeviceCopy)]
 #[repr(C)]
 pub struct Sphere {
     pub centre: Vec3,
@@ -22,10 +22,6 @@ const _: () = {
     assert!(size_of::<Sphere>() == 28 && align_of::<Sphere>() == 4);
     assert!(offset_of!(Sphere, radius) == 12 && offset_of!(Sphere, colour) == 16);
 };
-
-#[cfg(not(target_os = "cuda"))]
-// SAFETY: it holds no pointer, so its bytes mean the same on the device.
-unsafe impl cust_core::DeviceCopy for Sphere {}
 
 impl Sphere {
     /// How far in front of the centre the ray through `point` meets the surface, if it does.

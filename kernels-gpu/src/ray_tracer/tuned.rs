@@ -4,9 +4,8 @@
 //! whole tile at once, one each, and vote. Only the spheres that touch the tile are traced, and
 //! with a rough square root and reciprocal.
 
-use cuda_std::{kernel, thread};
 use glam::{Vec2, Vec3, Vec3Swizzles};
-use warpwise_kit::warp::{self, LANES};
+use warpwise_kit::prelude::*;
 use warpwise_kit::{Slot, rough};
 
 use super::optics::{Ray, Sphere};
@@ -15,9 +14,16 @@ use crate::pixel::pixel_of_levels;
 /// The height of a warp's tile, and so the pixels a thread.
 pub const TILE_ROWS: usize = 4;
 
-/// Blocks are 32 threads wide, and the grid has a thread for every `TILE_ROWS` rows.
-#[kernel]
-pub unsafe fn trace_tuned(spheres: &[Sphere], pixels: &[Slot<u32>], width: u32, height: u32) {
+/// # Safety
+/// Blocks are 32 threads wide, and the grid is the smallest with a thread for every `TILE_ROWS` rows.
+#[kernel(dimensions = 2)]
+pub unsafe fn trace_tuned(
+    spheres: &[Sphere],
+    pixels: &[Slot<u32>],
+    width: u32,
+    height: u32,
+    warp: Warp,
+) {
     let (x, tile_row) = thread::index_2d().into_tuple();
     let (lane, top) = (thread::thread_idx_x(), tile_row * TILE_ROWS as u32);
     let mut column = Column::under(Ray::through(x, top, width, height).point);
@@ -34,8 +40,8 @@ pub unsafe fn trace_tuned(spheres: &[Sphere], pixels: &[Slot<u32>], width: u32, 
     let mut first = 0;
     while first < spheres.len() as u32 {
         let own = spheres.get((first + lane) as usize);
-        // SAFETY: no lane has returned, not even one outside the picture.
-        let mut votes = unsafe { warp::ballot(own.is_some_and(touches)) };
+        // Every lane must vote, even one outside the picture.
+        let mut votes: u32 = warp.ballot(own.is_some_and(touches));
         // From the lowest bit up, which keeps the spheres in order.
         while votes != 0 {
             // SAFETY: a lane votes only for a sphere that exists.

@@ -2,18 +2,18 @@
 
 use core::{array, slice};
 
-use warpwise_kit::{Slot, grid_stride};
+use warpwise_kit::Slot;
+use warpwise_kit::prelude::*;
 
-use crate::number::{Number, kernels};
+use crate::Number;
 
 #[derive(Clone, Copy)]
 #[repr(C, align(16))]
 struct Quad<T>([T; 4]);
 
 /// Any grid. A thread for every four elements is the fastest.
-unsafe fn tuned<T: Number>(a: &[T], b: &[T], c: &[Slot<T>]) {
-    let (a, b) = (&a[..c.len()], &b[..c.len()]);
-
+#[kernel(T = [i32, f32], same_len(a, b, c))]
+pub fn add_tuned<T: Number>(a: &[T], b: &[T], c: &[Slot<T>]) {
     // A quad must start at an address that divides by 16, in all three buffers at once.
     let addresses = a.as_ptr().addr() | b.as_ptr().addr() | c.as_ptr().addr();
     let mut done = 0;
@@ -28,7 +28,7 @@ unsafe fn tuned<T: Number>(a: &[T], b: &[T], c: &[Slot<T>]) {
         };
         for i in grid_stride(c.len()) {
             let (Quad(a), Quad(b)) = (a[i], b[i]);
-            // SAFETY: no two threads ever have the same `i`.
+            // SAFETY: the launch is 1-D, so no two threads ever have the same `i`.
             unsafe { c[i].set(Quad(array::from_fn(|part| a[part] + b[part]))) };
         }
         done = 4 * c.len();
@@ -45,5 +45,3 @@ unsafe fn in_fours<T, Four>(items: &[T]) -> &[Four] {
     // SAFETY: the caller vouches for it.
     unsafe { slice::from_raw_parts(items.as_ptr().cast(), items.len() / 4) }
 }
-
-kernels!(add_i32_tuned, add_f32_tuned = tuned(a: &[T], b: &[T], c: &[Slot<T>]));

@@ -1,7 +1,7 @@
 //! The kernel's side of Warpwise. A kernel written on these types with no `unsafe` cannot race, read
 //! unwritten memory, or bring only part of a block to a barrier.
 //!
-//! ```ignore
+//! ```
 //! use warpwise_kit::prelude::*;
 //!
 //! /// Each block leaves the sum of its share of `values` in `partials`.

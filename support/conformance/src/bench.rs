@@ -59,7 +59,7 @@ impl Bench {
             columns: columns
                 .map(|(column, kind)| rows.iter().map(|row| row[column] & kind.mask()).collect())
                 .collect(),
-            printed: printed.escape_debug().to_string(),
+            printed: printed.unwrap_or_default().escape_debug().to_string(),
         })
     }
 
@@ -97,8 +97,8 @@ impl Bench {
 
     /// `cust` keeps only an error's code, where the driver gave a reason.
     fn explain(&self, error: anyhow::Error) -> anyhow::Error {
-        self.driver
-            .last_failure()
+        let code: Option<&cust::error::CudaError> = error.downcast_ref();
+        (code.and_then(|&code| warpwise_driver::last_failure(code as u32)))
             .map_or(error, |reason| anyhow!(reason))
     }
 }

@@ -8,17 +8,20 @@ mod api;
 mod emulated;
 mod failure;
 mod nvidia;
+mod printing;
 mod session;
 
-use std::io::{self, Read};
+use std::io;
 use std::marker::PhantomData;
 
 use warpwise_emulator::{Budgets, Tools};
+use warpwise_nvidia::Unavailable;
 
 pub use emulated::Observations;
-pub use nvidia::Unavailable;
+pub use session::last_failure;
 
 use emulated::Emulator;
+use nvidia::Nvidia;
 use session::Backend;
 
 /// This thread's connection to a driver. `cust` calls fail as not initialised without one.
@@ -31,7 +34,7 @@ pub struct Driver {
 impl Driver {
     /// Opens NVIDIA's driver, which then has at least one GPU.
     pub fn nvidia() -> Result<Self, Unavailable> {
-        Ok(Self::open(Backend::Nvidia(nvidia::open()?)))
+        Ok(Self::open(Backend::Nvidia(Nvidia::open()?)))
     }
 
     pub fn emulator(budgets: Budgets) -> Self {
@@ -51,15 +54,10 @@ impl Driver {
         self.emulated
     }
 
-    /// Why the last failed call failed, in the driver's own words and with its compiler's log.
-    /// `cust` keeps only a code, and turns many codes into `UnknownError`.
-    pub fn last_failure(&self) -> Option<String> {
-        session::last_failure()
-    }
-
-    /// Chooses what the emulator watches for in later launches.
-    pub fn use_tools(&self, tools: Tools) {
-        session::with_emulator(|emulator| emulator.observer.tools = tools);
+    /// Chooses what the emulator watches for in later launches. Gives the choice before.
+    pub fn use_tools(&self, tools: Tools) -> Tools {
+        session::with_emulator(|emulator| std::mem::replace(&mut emulator.observer.tools, tools))
+            .unwrap_or_default()
     }
 
     /// What the emulator has seen since the last call. Always empty on a real GPU.
@@ -85,24 +83,17 @@ impl Driver {
 
     /// Runs `work`, and returns what kernels printed meanwhile instead of letting it reach
     /// standard output. A kernel's text arrives only when the host waits for it, so `work` must.
-    pub fn capture_printing<T>(&self, work: impl FnOnce() -> T) -> io::Result<(T, String)> {
-        let mut text = Vec::new();
-        let result;
-        if self.emulated {
-            session::with_emulator(|emulator| emulator.observer.captured = Some(Vec::new()));
-            result = work();
-            session::with_emulator(|emulator| {
-                text = emulator.observer.captured.take().unwrap_or_default();
-            });
-        } else {
-            // The driver prints through the C library, behind the back of Rust's `stdout`.
-            let mut redirect = gag::BufferRedirect::stdout()?;
-            result = work();
-            // SAFETY: a null stream asks to flush every stream.
-            unsafe { libc::fflush(std::ptr::null_mut()) };
-            redirect.read_to_end(&mut text)?;
-        }
-        Ok((result, String::from_utf8_lossy(&text).into_owned()))
+    ///
+    /// With a GPU on Windows there is no text, and it goes to standard output after all.
+    pub fn capture_printing<T>(&self, work: impl FnOnce() -> T) -> io::Result<(T, Option<String>)> {
+        let (result, text): (T, Option<Vec<u8>>) = match self.emulated {
+            true => printing::of_emulator(work),
+            false => printing::of_gpu(work)?,
+        };
+        Ok((
+            result,
+            text.map(|text: Vec<u8>| String::from_utf8_lossy(&text).into()),
+        ))
     }
 }
 

@@ -1,115 +1,51 @@
-//! NVIDIA's own driver, opened at run time.
+//! Forwarding calls to NVIDIA's own driver.
 
-use std::ffi::{CStr, c_char, c_int, c_uint, c_void};
-use std::sync::OnceLock;
-use std::{error, ptr};
+use std::ffi::{CStr, c_uint, c_void};
+use std::ptr;
 
-use cust_raw::{CUjit_option, CUmodule, CUresult};
-use libloading::Library;
+use cust_raw::{CUjit_option, CUmodule, CUresult, CUstream};
+use warpwise_nvidia::{Driver, Unavailable};
 
 use crate::failure::{Failure, Result, known_code};
 
-const LIBRARY: &str = if cfg!(windows) {
-    "nvcuda.dll"
-} else {
-    "libcuda.so.1"
-};
-
-/// Why there is no real GPU to run on.
-#[derive(Clone, Debug, thiserror::Error)]
-pub enum Unavailable {
-    #[error("no NVIDIA driver is installed")]
-    NoDriver,
-    #[error("the NVIDIA driver is installed but cannot be used: {0}")]
-    Unusable(String),
-}
-
-pub struct Nvidia(Library);
-
-/// Loads and starts the driver, once. It stays loaded, since it runs threads of its own.
-pub fn open() -> std::result::Result<&'static Nvidia, Unavailable> {
-    static DRIVER: OnceLock<std::result::Result<Nvidia, Unavailable>> = OnceLock::new();
-    let driver = DRIVER.get_or_init(|| {
-        // SAFETY: loading runs the driver's start-up code, which every CUDA program trusts.
-        let driver = Nvidia(unsafe { Library::new(LIBRARY) }.map_err(why_not_loaded)?);
-        match driver.start() {
-            Ok(()) => Ok(driver),
-            Err(failure) => Err(Unavailable::Unusable(failure.reason)),
-        }
-    });
-    driver.as_ref().map_err(Clone::clone)
-}
-
-/// Loaders have no code for "not there". A message about another file, or about this file's
-/// contents, means a driver that is there and broken.
-fn why_not_loaded(error: libloading::Error) -> Unavailable {
-    let reason = error::Error::source(&error).map_or(error.to_string(), ToString::to_string);
-    let lowercase = reason.to_lowercase();
-    let missing = lowercase.contains(LIBRARY) && lowercase.contains("no such file");
-    // 126 is Windows' ERROR_MOD_NOT_FOUND. There is no driver for macOS, whatever its loader says.
-    if missing || lowercase.contains("os error 126") || cfg!(target_os = "macos") {
-        Unavailable::NoDriver
-    } else {
-        Unavailable::Unusable(reason)
-    }
-}
+#[derive(Clone, Copy)]
+pub struct Nvidia(pub &'static Driver);
 
 impl Nvidia {
+    /// It then has at least one GPU.
+    pub fn open() -> std::result::Result<Self, Unavailable> {
+        let driver: &Driver = Driver::open()?;
+        (driver.gpus.clone().map(|_| Self(driver))).map_err(Unavailable::Unusable)
+    }
+
     /// # Safety
     /// `F` is the type of the driver's function `name`.
     pub unsafe fn function<F: Copy>(&self, name: &str) -> Result<F> {
-        // SAFETY: the caller knows the type, and the library is never unloaded.
-        let symbol = unsafe { self.0.get::<F>(name) };
-        symbol.map(|function| *function).map_err(|_| {
-            let reason = format!("{LIBRARY} has no function {name}");
-            Failure::new(CUresult::CUDA_ERROR_NOT_SUPPORTED, reason)
-        })
+        // SAFETY: the caller knows the type.
+        let function: std::result::Result<F, String> = unsafe { self.0.function(name) };
+        function.map_err(|reason: String| Failure::new(CUresult::CUDA_ERROR_NOT_SUPPORTED, reason))
     }
 
     /// Turns the number that `function` returned into a result.
     pub fn check(&self, function: &str, number: u32) -> Result {
-        if number == 0 {
-            return Ok(());
-        }
-        let lossy = |text: &CStr| text.to_string_lossy().into_owned();
-        let name = self.error_text("cuGetErrorName", number);
-        let name = name.map_or(format!("error {number}"), lossy);
-        let reason = match self.error_text("cuGetErrorString", number) {
-            Some(text) => format!("{function}: {} ({name})", lossy(text)),
-            None => format!("{function}: {name}"),
+        self.0.check((function, number)).map_err(|reason: String| {
+            Failure::new(
+                known_code(number).unwrap_or(CUresult::CUDA_ERROR_UNKNOWN),
+                reason,
+            )
+        })
+    }
+
+    /// Waits for the default stream, in which all safe launches go. The manual says only that freeing
+    /// a buffer *may* wait for the kernels that use it.
+    pub fn wait_before_freeing(&self) {
+        type Wait = unsafe extern "C" fn(CUstream) -> u32;
+        // SAFETY: this is its type in cuda.h, and null is the default stream. If it fails, so does
+        // the freeing.
+        _ = unsafe {
+            self.function::<Wait>("cuStreamSynchronize")
+                .map(|wait| wait(ptr::null_mut()))
         };
-        let code = known_code(number).unwrap_or(CUresult::CUDA_ERROR_UNKNOWN);
-        Err(Failure::new(code, reason))
-    }
-
-    /// Asks `cuGetErrorName` or `cuGetErrorString` about a code.
-    pub fn error_text(&self, function: &str, number: u32) -> Option<&'static CStr> {
-        type Describe = unsafe extern "C" fn(u32, *mut *const c_char) -> u32;
-        let mut text = ptr::null();
-        // SAFETY: both functions have this type, and set `text` to null or to a static string.
-        unsafe {
-            self.function::<Describe>(function).ok()?(number, &mut text);
-            (!text.is_null()).then(|| CStr::from_ptr(text))
-        }
-    }
-
-    fn start(&self) -> Result {
-        type Init = unsafe extern "C" fn(c_uint) -> u32;
-        type Count = unsafe extern "C" fn(*mut c_int) -> u32;
-        let mut gpus = 0;
-        // SAFETY: these are the functions' types in cuda.h, and `gpus` is writable.
-        unsafe {
-            self.check("cuInit", self.function::<Init>("cuInit")?(0))?;
-            let count = self.function::<Count>("cuDeviceGetCount")?;
-            self.check("cuDeviceGetCount", count(&mut gpus))?;
-        }
-        if gpus == 0 {
-            return Err(Failure::new(
-                CUresult::CUDA_ERROR_NO_DEVICE,
-                "it finds no GPU",
-            ));
-        }
-        Ok(())
     }
 
     /// `cuModuleLoadDataEx`, asking for the compiler's log too, which `cust` has no way to do.

@@ -9,7 +9,7 @@ use crate::failure::{Failure, Result};
 use crate::nvidia::Nvidia;
 
 pub enum Backend {
-    Nvidia(&'static Nvidia),
+    Nvidia(Nvidia),
     Emulator(Box<Emulator>),
 }
 
@@ -30,12 +30,13 @@ pub fn open(backend: Backend) {
 }
 
 pub fn close() {
-    SESSION.set(None);
+    _ = SESSION.try_with(RefCell::take);
 }
 
 /// Makes one driver call, and keeps the reason if it fails.
 pub fn call(function: impl FnOnce(&mut Backend) -> Result) -> CUresult {
-    SESSION.with(|session| {
+    // A buffer in another thread-local may be dropped after the session is gone.
+    let answer = SESSION.try_with(|session| {
         // Borrowed already means a call from inside a stream's host function, which CUDA forbids.
         let Ok(mut session) = session.try_borrow_mut() else {
             return CUresult::CUDA_ERROR_NOT_PERMITTED;
@@ -47,11 +48,19 @@ pub fn call(function: impl FnOnce(&mut Backend) -> Result) -> CUresult {
             Ok(()) => CUresult::CUDA_SUCCESS,
             Err(failure) => session.last_failure.insert(failure).code,
         }
-    })
+    });
+    answer.unwrap_or(CUresult::CUDA_ERROR_DEINITIALIZED)
 }
 
-pub fn last_failure() -> Option<String> {
-    SESSION.with_borrow(|session| Some(session.as_ref()?.last_failure.as_ref()?.reason.clone()))
+/// Why this thread's last failed call failed, if that was with `code`: in the driver's own words, and
+/// with its compiler's log. `cust` keeps only a code, and turns many codes into `UnknownError`.
+pub fn last_failure(code: u32) -> Option<String> {
+    let failure: Failure =
+        SESSION.with(|session| session.try_borrow().ok()?.as_ref()?.last_failure.clone())?;
+    [failure.code, CUresult::CUDA_ERROR_UNKNOWN]
+        .map(|one| one as u32)
+        .contains(&code)
+        .then_some(failure.reason)
 }
 
 pub fn with_emulator<T>(action: impl FnOnce(&mut Emulator) -> T) -> Option<T> {
@@ -61,7 +70,7 @@ pub fn with_emulator<T>(action: impl FnOnce(&mut Emulator) -> T) -> Option<T> {
     })
 }
 
-pub fn nvidia() -> Option<&'static Nvidia> {
+pub fn nvidia() -> Option<Nvidia> {
     SESSION.with(
         |session| match session.try_borrow().ok()?.as_ref()?.backend {
             Backend::Nvidia(nvidia) => Some(nvidia),

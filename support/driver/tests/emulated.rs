@@ -7,7 +7,7 @@ use cust::event::EventStatus;
 use cust::memory::{AsyncCopyDestination, LockedBuffer, mem_get_info};
 use cust::prelude::*;
 use cust::sys::{self, CUresult};
-use warpwise_driver::Driver;
+use warpwise_driver::{Driver, last_failure};
 use warpwise_emulator::Budgets;
 
 const INCREMENT: &str = ".version 7.0 .target sm_75 .address_size 64
@@ -55,7 +55,7 @@ fn nothing_works_before_a_driver_is_open_and_started() {
 
 #[test]
 fn mistakes_get_the_manuals_codes() {
-    let (_context, driver) = &open();
+    let _open = open();
     assert_eq!(
         DeviceBuffer::<u8>::zeroed(2 << 20).unwrap_err(),
         CudaError::OutOfMemory
@@ -74,7 +74,11 @@ fn mistakes_get_the_manuals_codes() {
         UnifiedBuffer::new(&0_u8, 1).unwrap_err(),
         CudaError::NotSupported
     );
-    assert!(driver.last_failure().unwrap().contains("cuMemAllocManaged"));
+    assert!(
+        last_failure(CudaError::NotSupported as u32)
+            .unwrap()
+            .contains("cuMemAllocManaged")
+    );
 }
 
 #[test]
@@ -88,8 +92,7 @@ fn a_fault_shows_at_the_wait_and_sticks_until_the_context_ends() {
         CudaError::IllegalAddress
     );
     assert!(
-        driver
-            .last_failure()
+        last_failure(CudaError::IllegalAddress as u32)
             .unwrap()
             .contains("thread 0 of block 0")
     );

@@ -39,3 +39,13 @@ impl Default for Budgets {
         }
     }
 }
+
+impl Budgets {
+    /// For kernels that are under suspicion: an endless loop should end in seconds, not minutes.
+    pub fn impatient() -> Self {
+        Self {
+            block_instructions: 50_000_000,
+            ..Self::default()
+        }
+    }
+}

@@ -52,7 +52,8 @@ pub fn kernel(options: TokenStream, item: TokenStream) -> TokenStream {
 
 /// Declares an array in constant memory: `#[constant] pub static FILTER: [f32; 25];`
 ///
-/// It holds zeros until the host calls `kernels.write_constant(&FILTER, &values)`.
+/// It holds zeros until the host calls `kernels.write_constant(&FILTER, &values)`. For one struct,
+/// declare an array of one.
 #[proc_macro_attribute]
 pub fn constant(options: TokenStream, item: TokenStream) -> TokenStream {
     finish(data::constant(options.into(), item.into()))

@@ -26,7 +26,7 @@ use std::collections::BTreeMap;
 use anyhow::{Context as _, Result, ensure};
 
 pub use job::Job;
-pub use llvm::library::find as find_llvm;
+pub use llvm::search as llvm_search;
 use llvm::{Context, Module};
 pub use options::Options;
 pub use proof::Refused;
@@ -36,11 +36,7 @@ const MODULE_MARK: &str = "// Module: ";
 
 /// Returns all modules in one text, because cargo expects one file of a crate; see [`split`].
 pub fn link(job: &Job) -> Result<String> {
-    let context = Context::open(
-        job.sysroot,
-        &job.options.target_cpu(),
-        &pipeline::LLVM_FLAGS,
-    )?;
+    let context = Context::open(job.llvm, &job.options.target_cpu(), &pipeline::LLVM_FLAGS)?;
     let mut program = inputs::read_all(context, job.inputs)?;
 
     floats::redirect_maths(&program, &job.options);

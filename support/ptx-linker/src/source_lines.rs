@@ -34,12 +34,8 @@ fn own_lines(function: Function, job: &Job) -> Vec<Line> {
     let mut lines = Vec::new();
     for line in found.iter().rev() {
         following = line.as_ref().unwrap_or(following);
-        let file = following
-            .file
-            .strip_prefix(job.source_root)
-            .unwrap_or(&following.file);
         lines.push(Line {
-            file: file.to_owned(),
+            file: job.name_of(&following.file).into(),
             number: following.number,
         });
     }

@@ -6,7 +6,7 @@ use std::process::Command;
 use std::{env, fs};
 
 use anyhow::Result;
-use warpwise_ptx_linker::{Job, link, split};
+use warpwise_ptx_linker::{Job, link, llvm_search, split};
 
 const ARITHMETIC: &str = r#"
 define ptx_kernel void @arithmetic(float %a, float %b, ptr %out) section "kernel:demo::lesson" {
@@ -35,7 +35,7 @@ fn compile(ir: &str, options: &str) -> Result<String> {
     let input = folder.path().join("input.ll");
     fs::write(&input, ir)?;
     let linked = link(&Job {
-        sysroot: Path::new(sysroot.trim()),
+        llvm: &llvm_search::find(Path::new(sysroot.trim()))?.unwrap(),
         inputs: &[input],
         crate_folder: folder.path(),
         source_root: folder.path(),

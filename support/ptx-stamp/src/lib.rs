@@ -8,7 +8,7 @@ use std::{fs, io};
 
 use xxhash_rust::xxh64::xxh64;
 
-const RECORD: &str = "ptx/sources.txt";
+pub const RECORD: &str = "ptx/sources.txt";
 const HEADER: &str = "# The sources of this PTX. Written by `cargo xtask build-ptx`.\n";
 
 const ORIGINALS: &str = "originals";
@@ -21,14 +21,14 @@ const CRATES: [&str; 6] = [
     "support/ptx-linker",
     "support/rustc-codegen-nvvm",
 ];
-/// The parts of `xtask` that choose the compilers and their options.
+/// The files that choose the compilers and their options.
 const RECIPES: [&str; 4] = [
-    "xtask/src/kernel_crate.rs",
+    "library/build/src/builder.rs",
     "xtask/src/originals.rs",
     "xtask/src/portable.rs",
     "xtask/src/toolkit.rs",
 ];
-const SOURCE_EXTENSIONS: [&str; 5] = ["rs", "toml", "cu", "cuh", "h"];
+const SOURCE_EXTENSIONS: [&str; 6] = ["rs", "toml", "cu", "cuh", "h", "ptx"];
 
 /// A digest for each path, which is relative to the repository and written with `/`.
 type Digests = BTreeMap<String, String>;
@@ -41,12 +41,35 @@ impl Stamp {
     pub fn take(root: &Path) -> io::Result<Self> {
         let mut digests = Digests::new();
         for place in places() {
-            for source in sources_in(root, &place)? {
+            // PTX that someone has compiled beside an original is no source of ours.
+            let sources: Vec<String> = sources_in(root, &place)?;
+            for source in sources
+                .into_iter()
+                .filter(|source| !source.ends_with(".ptx"))
+            {
                 let digest = digest(&root.join(&source))?;
                 digests.insert(source, digest);
             }
         }
         Ok(Self(digests))
+    }
+
+    /// From the text of a record.
+    pub fn parse(record: &str) -> Self {
+        let lines = record.lines().filter(|line: &&str| !line.starts_with('#'));
+        let entries = lines.filter_map(|line: &str| line.split_once(' '));
+        Self(
+            entries
+                .map(|(digest, path)| (path.to_owned(), digest.to_owned()))
+                .collect(),
+        )
+    }
+
+    /// The sources that are not the same in both, or that only one has.
+    pub fn differences(&self, other: &Self) -> Vec<String> {
+        let paths: BTreeSet<&String> = self.0.keys().chain(other.0.keys()).collect();
+        let differs = |path: &&String| self.0.get(*path) != other.0.get(*path);
+        paths.into_iter().filter(differs).cloned().collect()
     }
 
     /// Declares that the PTX under `root` was built from these sources.
@@ -66,10 +89,7 @@ impl Stamp {
 
 /// The sources edited, added or removed since the PTX was built, relative to `root`.
 pub fn stale(root: &Path) -> io::Result<Vec<String>> {
-    let (then, Stamp(now)) = (recorded(root)?, Stamp::take(root)?);
-    let paths: BTreeSet<&String> = then.keys().chain(now.keys()).collect();
-    let differs = |path: &&String| then.get(*path) != now.get(*path);
-    Ok(paths.into_iter().filter(differs).cloned().collect())
+    Ok(recorded(root)?.differences(&Stamp::take(root)?))
 }
 
 /// The files and folders that decide what [`stale`] answers, for `cargo::rerun-if-changed`.
@@ -91,7 +111,7 @@ fn places() -> impl Iterator<Item = String> {
         .chain(RECIPES.map(str::to_owned))
 }
 
-/// The source files at or below `place`, in order. All paths are relative to `root`, with `/`.
+/// The source and PTX files at or below `place`, in order. All paths are relative to `root`, with `/`.
 pub fn sources_in(root: &Path, place: &str) -> io::Result<Vec<String>> {
     let path = root.join(place);
     let mut sources = Vec::new();
@@ -124,17 +144,13 @@ fn is_source(path: &Path) -> bool {
     path.is_file() && SOURCE_EXTENSIONS.iter().any(|known| extension == *known)
 }
 
-fn recorded(root: &Path) -> io::Result<Digests> {
+fn recorded(root: &Path) -> io::Result<Stamp> {
     let record = root.join(RECORD);
     let text = match fs::read_to_string(&record) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => String::new(),
         other => other.map_err(|error| naming(&record, error))?,
     };
-    let lines = text.lines().filter(|line| !line.starts_with('#'));
-    let entries = lines.filter_map(|line| line.split_once(' '));
-    Ok(entries
-        .map(|(digest, path)| (path.to_owned(), digest.to_owned()))
-        .collect())
+    Ok(Stamp::parse(&text))
 }
 
 fn naming(path: &Path, error: io::Error) -> io::Error {

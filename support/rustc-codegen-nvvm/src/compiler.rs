@@ -14,11 +14,10 @@ impl Compiler {
     /// The adapter uses unstable flags and this release's LLVM, so it accepts no other.
     pub const VERSION: &str = "1.95.0";
 
-    /// The toolchain that cargo uses, if it can compile kernels.
+    /// The toolchain that cargo uses, if it is the tested one.
     pub fn find() -> Result<Self> {
         refuse_untested(&ask_rustc("--version")?)?;
         let sysroot = PathBuf::from(ask_rustc("--print=sysroot")?);
-        warpwise_ptx_linker::find_llvm(&sysroot)?;
         Ok(Self { sysroot })
     }
 

@@ -6,22 +6,22 @@
 
 mod compiler;
 mod cuda_std;
+mod diagnostics;
 mod linker;
 mod wrapper;
 
 use std::path::Path;
-use std::process::{Command, ExitCode};
+use std::process::Command;
 use std::{env, fs, iter};
 
 use anyhow::{Context, Result};
 
 pub use compiler::Compiler;
-pub use warpwise_ptx_linker::split;
 
 /// The variables by which the adapter's processes instruct each other.
 mod variable {
     pub const ROLE: &str = "WARPWISE_ROLE";
-    pub const SYSROOT: &str = "WARPWISE_SYSROOT";
+    pub const LLVM: &str = "WARPWISE_CHOSEN_LLVM";
     pub const OWN_SOURCES: &str = "WARPWISE_OWN_SOURCES";
     pub const SOURCE_ROOT: &str = "WARPWISE_SOURCE_ROOT";
     pub const OPTIONS: &str = "WARPWISE_BUILDER_OPTIONS";
@@ -38,6 +38,7 @@ pub const RECIPE: &str = concat!(include_str!("wrapper.rs"), include_str!("cuda_
 pub fn interpose(
     command: &mut Command,
     compiler: &Compiler,
+    llvm: &Path,
     own_sources: &Path,
     source_root: &Path,
     build_folder: &Path,
@@ -61,7 +62,7 @@ pub fn interpose(
         .env("RUSTC", compiler.program("rustc"))
         .env("RUSTC_WRAPPER", env::current_exe()?)
         .env(variable::ROLE, wrapper::ROLE)
-        .env(variable::SYSROOT, compiler.sysroot())
+        .env(variable::LLVM, llvm)
         .env(variable::OWN_SOURCES, own_sources)
         .env(variable::SOURCE_ROOT, source_root);
     Ok(())
@@ -73,8 +74,9 @@ const LIBRARY_PATH: &str = cfg_select! {
     _ => "LD_LIBRARY_PATH",
 };
 
-/// If cargo or rustc started this program as a part of the compiler, plays that part.
-pub fn act_if_called() -> Option<Result<ExitCode>> {
+/// If cargo or rustc started this program as a part of the compiler, plays that part, and tells
+/// whether it succeeded.
+pub fn act_if_called() -> Option<Result<bool>> {
     let role = env::var(variable::ROLE).ok()?;
     let arguments: Vec<String> = env::args_os()
         .skip(1)
@@ -83,7 +85,7 @@ pub fn act_if_called() -> Option<Result<ExitCode>> {
     match role.as_str() {
         // The process that runs the builder has this role too, to hand it on to cargo.
         wrapper::ROLE if wrapper::is_compiler_call(&arguments) => Some(wrapper::run(&arguments)),
-        linker::ROLE => Some(linker::run(&arguments).map(|()| ExitCode::SUCCESS)),
+        linker::ROLE => Some(linker::run(&arguments).map(|()| true)),
         _ => None,
     }
 }

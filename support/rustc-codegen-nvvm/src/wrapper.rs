@@ -1,14 +1,14 @@
 //! What cargo runs in place of rustc: turns `cuda_builder`'s command line into one for rustc's own
 //! NVPTX back end.
 
-use std::env;
 use std::path::Path;
-use std::process::{Command, ExitCode};
+use std::process::{Command, ExitStatus};
+use std::{env, io};
 
 use anyhow::{Context, Result};
 use warpwise_ptx_linker::Options;
 
-use crate::{cuda_std, linker, variable};
+use crate::{cuda_std, diagnostics, linker, variable};
 
 pub const ROLE: &str = "wrapper";
 
@@ -43,23 +43,19 @@ pub fn is_compiler_call(arguments: &[String]) -> bool {
     program.is_some_and(|name| name == "rustc" || name == "clippy-driver")
 }
 
-pub fn run(arguments: &[String]) -> Result<ExitCode> {
+/// Whether the compiler succeeds.
+pub fn run(arguments: &[String]) -> Result<bool> {
     let (program, arguments) = arguments.split_first().context("no compiler to run")?;
     let mut rustc = Command::new(program);
     // Build scripts and procedural macros run on the host.
-    if value_of("--target", arguments) == Some(TARGET) {
+    let status: io::Result<ExitStatus> = if value_of("--target", arguments) == Some(TARGET) {
         adapt(arguments, &mut rustc)?;
+        diagnostics::relay(&mut rustc)
     } else {
-        rustc.args(arguments);
-    }
-    let status = rustc
-        .status()
-        .with_context(|| format!("cannot run {program}"))?;
-    Ok(if status.success() {
-        ExitCode::SUCCESS
-    } else {
-        ExitCode::FAILURE
-    })
+        rustc.args(arguments).status()
+    };
+    let status: ExitStatus = status.with_context(|| format!("cannot run {program}"))?;
+    Ok(status.success())
 }
 
 fn adapt(arguments: &[String], rustc: &mut Command) -> Result<()> {

@@ -1,8 +1,11 @@
 //! `check` and `profile` on the lessons.
 
+use std::collections::BTreeMap;
+use std::{env, fs};
+
 use serde_json::Value;
 
-use crate::harness::Desk;
+use crate::harness::{Desk, repo};
 
 fn profile(arguments: &str) -> Vec<Value> {
     let document = Desk::new()
@@ -155,7 +158,7 @@ fn profile_names_the_costly_line_and_draws_its_waste() {
             "{text}"
         );
         assert!(
-            text.contains("output[x * height + y]") && text.contains("not times"),
+            text.contains("kernels-gpu/src/transpose.rs:") && text.contains("not times"),
             "{text}"
         );
         let picture = desk.picture("transpose-profile.png");
@@ -168,21 +171,52 @@ fn profile_names_the_costly_line_and_draws_its_waste() {
     assert_eq!(orange_pixels("padded"), 0);
 }
 
-/// What makes the tuned kernels fast can be counted without a GPU, so it cannot be lost unnoticed.
+/// A check that creeps into a loop can be counted without a GPU. The file has the counts of the PTX
+/// that was last timed on one. A kernel that outgrows its count must be timed again, and then
+/// `BLESS=1` records it.
 #[test]
-fn the_busiest_loops_take_at_most_a_tenth_more_instructions_in_rust() {
-    let cases = [
-        ("convolution --size 64 --width 64 --height 64", "tiled"),
-        ("ray-tracer --size 40", "shared"),
-        ("ray-tracer --size 40", "tuned"),
-        ("heat", "tuned"),
-    ];
-    for (arguments, variant) in cases {
-        let results = profile(&format!("{arguments} --variant {variant}"));
-        for twins in results.chunks(2) {
-            let [rust, c] = count(twins, variant, "warp_instructions");
-            assert!(10 * rust <= 11 * c, "{arguments} {variant}: {rust} to {c}");
+fn no_timed_kernel_costs_more_than_when_it_was_timed_or_reaches_more_memory_than_its_twin() {
+    let timed = "vector-add dot reduce pi histogram transpose convolution ray-tracer heat adder";
+    let mut counts = BTreeMap::new();
+    for twins in timed
+        .split(' ')
+        .flat_map(profile)
+        .collect::<Vec<_>>()
+        .chunks(2)
+    {
+        let name = ["lesson", "variant", "case", "size"].map(|field| twins[0][field].to_string());
+        let name = name.join(" ").replace('"', "");
+        if twins.iter().any(|row| !row["skipped"].is_null()) || twins[0]["size"].as_u64() < Some(20)
+        {
+            continue;
         }
+        let both = |counter| count(twins, twins[0]["variant"].as_str().unwrap(), counter);
+        for counter in [
+            "global_load_sectors",
+            "global_store_sectors",
+            "shared_bank_conflicts",
+        ] {
+            assert!(
+                both(counter).is_sorted(),
+                "{name}: {counter} {:?}",
+                both(counter)
+            );
+        }
+        counts.insert(name, both("warp_instructions")[0]);
+    }
+
+    let file = repo().join("tests/fixtures/instructions.json");
+    if env::var_os("BLESS").is_some() {
+        fs::write(&file, serde_json::to_string_pretty(&counts).unwrap() + "\n").unwrap();
+    }
+    let recorded: BTreeMap<String, u64> = serde_json::from_slice(&fs::read(file).unwrap()).unwrap();
+    assert!(counts.keys().eq(recorded.keys()), "{counts:#?}");
+    for (name, count) in counts {
+        assert!(
+            100 * count <= 102 * recorded[&name],
+            "{name}: {count}, and it was {}",
+            recorded[&name]
+        );
     }
 }
 

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use std::process::Command;
 
 use anyhow::{Context, Result};
+use warpwise_build::internal::conda;
 
-use crate::conda;
 use crate::repo::Repo;
 
 /// Other series differ in their settings and in the HTML that our style sheet relies on.
@@ -20,12 +20,12 @@ pub fn find(repo: &Repo) -> Result<PathBuf> {
     }) {
         return Ok("mdbook".into());
     }
-    let environment = repo.tools().join(format!("mdbook-{VERSION}"));
+    let environment = repo.target.tool(&format!("mdbook-{VERSION}"));
     conda::fetch(&environment, &[&format!("mdbook={VERSION}")]).with_context(|| {
         format!(
             "the book needs mdBook {SERIES}x. \
              Run `cargo install mdbook --version {VERSION} --locked`, or mend this"
         )
     })?;
-    Ok(environment.join("bin/mdbook"))
+    Ok(conda::program(&environment, "mdbook"))
 }

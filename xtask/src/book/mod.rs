@@ -27,7 +27,7 @@ pub fn run(repo: &Repo, Task::Book { check }: Task) -> Result<ExitCode> {
     let status = repo
         .cargo()
         .args(["run", "--package", "warpwise-book", "--quiet", "--"])
-        .args([&repo.root, &warpwise, &mdbook, &repo.target().join("book")])
+        .args([&repo.root, &warpwise, &mdbook, &repo.target.0.join("book")])
         .args(check.then_some("--check"))
         .status()?;
     Ok(if status.success() {

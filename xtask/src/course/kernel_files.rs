@@ -1,14 +1,13 @@
 //! Compiles Rust files that belong to no crate, as modules of `support/kernel-frame`.
 
+use std::env;
 use std::io::{self, IsTerminal, Write};
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
-use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
+use warpwise_build::internal::{Lints, Modules};
 
 use super::say;
-use crate::kernel_crate::{Builder, Lints};
-use crate::ptx_folder::Modules;
 use crate::repo::Repo;
 
 const FRAME: &str = "support/kernel-frame";
@@ -20,7 +19,7 @@ const REJECTED: &str = "could not compile `learners-kernel`";
 pub fn build(repo: &Repo, files: &[PathBuf], lints: Lints) -> Result<Option<Modules>> {
     let folder = files.first().and_then(|file| file.parent());
     let folder = folder.context("there is no file to compile")?;
-    let folder = fs::canonicalize(Path::new(".").join(folder))
+    let folder = dunce::canonicalize(Path::new(".").join(folder))
         .with_context(|| format!("cannot find {}", folder.display()))?;
 
     // Its name is new each time, so cargo compiles again whatever the files' dates say.
@@ -31,8 +30,8 @@ pub fn build(repo: &Repo, files: &[PathBuf], lints: Lints) -> Result<Option<Modu
         writeln!(list, "#[path = {path:?}] mod {module};")?;
     }
 
-    let mut builder = Builder::new(repo, &repo.root.join(FRAME), &folder, lints)?;
-    if !repo.gpu_build().join("nvptx64-nvidia-cuda").exists() {
+    let mut builder = repo.builder(&repo.root.join(FRAME), &folder, lints)?;
+    if !repo.target.gpu().join("nvptx64-nvidia-cuda").exists() {
         say("Building Rust's `core` for the GPU, which takes a minute the first time.");
     }
     let command = &mut builder.command;
@@ -50,21 +49,16 @@ pub fn build(repo: &Repo, files: &[PathBuf], lints: Lints) -> Result<Option<Modu
         messages.trim_end()
     );
     eprint!("{}", for_the_learner(&messages, &repo.root));
-    (!is_rejected).then(|| builder.modules(&output)).transpose()
+    (!is_rejected)
+        .then(|| Ok(builder.built(&output)?.0))
+        .transpose()
 }
 
-/// Shortens the paths, and drops what cargo and rustc say about the frame and its linker.
+/// Shortens the paths, and drops what cargo says about the frame.
 fn for_the_learner(messages: &str, root: &Path) -> String {
-    let is_from_linker = |line: &&str| line.contains("linking with `");
-    let mut lines = messages.lines().take_while(|line| !line.contains(REJECTED));
-    let mut kept: Vec<_> = (lines.by_ref())
-        .take_while(|line| !is_from_linker(line))
-        .collect();
-    // The linker's own words follow its long command line.
-    let causes =
-        lines.filter_map(|line| Some(&line[line.find("error: ").or(line.find("LLVM ERROR: "))?..]));
-    kept.extend(causes);
-    let root = format!("{}{MAIN_SEPARATOR}", root.display());
-    let shorten = |line: &str| line.replace(&root, "") + "\n";
-    kept.into_iter().map(shorten).collect()
+    let root: String = format!("{}{MAIN_SEPARATOR}", root.display());
+    let lines = messages.lines().take_while(|line| !line.contains(REJECTED));
+    lines
+        .map(|line: &str| line.replace(&root, "") + "\n")
+        .collect()
 }

@@ -13,8 +13,8 @@ use std::process::{Command, ExitCode, ExitStatus};
 
 use anyhow::{Context, Result};
 use clap::Subcommand;
+use warpwise_build::internal::Lints;
 
-use crate::kernel_crate::Lints;
 use crate::repo::Repo;
 use crate::{program, ptx_folder};
 use own_kernel::{Language, OwnKernel};

@@ -6,9 +6,9 @@ use std::path::{self, Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::{Args, ValueEnum};
+use warpwise_build::internal::Lints;
 
 use super::{kernel_files, launch_file, say};
-use crate::kernel_crate::Lints;
 use crate::originals;
 use crate::repo::Repo;
 

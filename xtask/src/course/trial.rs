@@ -7,6 +7,7 @@ use std::process::{Command, ExitCode, Stdio};
 
 use anyhow::{Context, Result};
 use clap::Args;
+use warpwise_nvidia::DeviceChoice;
 
 use super::launch_file::{self, Launch};
 use super::own_kernel::{OwnKernel, shown};
@@ -25,15 +26,8 @@ pub struct Options {
     #[arg(long, value_name = "NAME=N")]
     budget: Vec<String>,
     /// Where to run after the check: a GPU if there is one, nowhere else, or the GPU of this number
-    #[arg(long, value_name = "auto|emulator|N", default_value = "auto", value_parser = parse_device)]
-    device: Device,
-}
-
-#[derive(Clone, Copy)]
-enum Device {
-    Auto,
-    Emulator,
-    Gpu(u32),
+    #[arg(long, value_name = "auto|emulator|N", default_value = "auto")]
+    device: DeviceChoice,
 }
 
 pub fn run(repo: &Repo, kernel: &OwnKernel, options: Options) -> Result<ExitCode> {
@@ -68,8 +62,8 @@ pub fn run(repo: &Repo, kernel: &OwnKernel, options: Options) -> Result<ExitCode
     }
     // A GPU would say less about a mistake, and might never end.
     match options.device {
-        Device::Auto if checked.success() => on_a_gpu_if_any(launcher()),
-        Device::Gpu(number) if checked.success() => {
+        DeviceChoice::Auto if checked.success() => on_a_gpu_if_any(launcher()),
+        DeviceChoice::Gpu(number) if checked.success() => {
             say("");
             let status = launcher().arg(format!("--device={number}")).status()?;
             Ok(exit_code(status))
@@ -100,13 +94,5 @@ fn read(path: &Path) -> Result<Launch> {
     match fs::read_to_string(path) {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(Launch::default()),
         text => Launch::parse(&text?),
-    }
-}
-
-fn parse_device(text: &str) -> Result<Device, &'static str> {
-    match text {
-        "auto" => Ok(Device::Auto),
-        "emulator" => Ok(Device::Emulator),
-        _ => (text.parse().map(Device::Gpu)).or(Err("expected auto, emulator or a GPU's number")),
     }
 }

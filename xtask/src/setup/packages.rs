@@ -13,7 +13,7 @@ use crate::repo::Repo;
 pub fn check(repo: &Repo) -> Result<()> {
     // Both build the same sources with the same profile, so the second finds most of its work done.
     // It is not the usual folder, whose build would otherwise pass for that of the checkout.
-    let target = repo.target().join("packages");
+    let target = repo.target.0.join("packages");
     // Cargo assumes that files from a git URL never change, and would keep an earlier snapshot's build.
     let clean = [
         "clean",

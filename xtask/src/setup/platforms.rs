@@ -5,12 +5,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use rustc_codegen_nvvm::Compiler;
+use warpwise_build::internal::{Compiler, conda, rust_src};
 
 use super::output_of;
-use crate::conda;
 use crate::repo::Repo;
-use crate::rust_src;
 
 const PLATFORMS: [&str; 2] = ["x86_64-pc-windows-msvc", "aarch64-apple-darwin"];
 
@@ -38,8 +36,8 @@ pub fn check(repo: &Repo) -> Result<()> {
 /// A folder with the platform's standard library: conda-forge's if that can be had, or else ours.
 fn sysroot(repo: &Repo, platform: &str) -> Result<PathBuf> {
     let (package, version) = (format!("rust-std-{platform}"), Compiler::VERSION);
-    let fetched = repo.tools().join(format!("{package}-{version}"));
-    let described = repo.tools().join(format!("{package}-{version}-metadata"));
+    let fetched = repo.target.tool(&format!("{package}-{version}"));
+    let described = repo.target.tool(&format!("{package}-{version}-metadata"));
     if !described.exists() {
         if conda::fetch(&fetched, &["--no-deps", &format!("{package}={version}")]).is_ok() {
             return Ok(fetched);
@@ -53,9 +51,9 @@ fn sysroot(repo: &Repo, platform: &str) -> Result<PathBuf> {
 /// Has cargo check the standard library for an empty crate. The metadata that this leaves is all
 /// that a type check reads.
 fn describe_library(repo: &Repo, platform: &str, sysroot: &Path) -> Result<()> {
-    let sources = rust_src::find(repo, Compiler::find()?.sysroot());
+    let sources = rust_src::find(&repo.target, Compiler::find()?.sysroot());
     let sources = sources.context("rust-src is missing: `cargo xtask build-ptx` fetches it")?;
-    let draft = tempfile::tempdir_in(repo.tools())?;
+    let draft = tempfile::tempdir_in(repo.target.tool(""))?;
     let manifest = draft.path().join("Cargo.toml");
     fs::write(
         &manifest,

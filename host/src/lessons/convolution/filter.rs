@@ -1,6 +1,6 @@
 //! The filters, and what they give on the CPU.
 
-use kernels_gpu::convolution::Shape;
+use kernels_gpu::convolution::Sides;
 
 use super::planes::Planes;
 
@@ -40,12 +40,10 @@ impl Filter {
         weights.map(|weight| weight / total).collect()
     }
 
-    pub fn shape_on(&self, planes: &Planes) -> Shape {
-        Shape {
-            width: planes.width as i32,
-            height: planes.height as i32,
-            filter_width: self.rows[0].len() as i32,
-            filter_height: self.rows.len() as i32,
+    pub fn sides(&self) -> Sides {
+        Sides {
+            width: self.rows[0].len() as u32,
+            height: self.rows.len() as u32,
         }
     }
 
@@ -62,15 +60,10 @@ impl Filter {
     }
 
     pub fn apply_on_cpu(&self, planes: &Planes) -> Vec<f64> {
-        let (
-            Shape {
-                width,
-                height,
-                filter_width,
-                filter_height,
-            },
-            weights,
-        ) = (self.shape_on(planes), self.weights());
+        let (width, height): (i32, i32) = (planes.width as i32, planes.height as i32);
+        let (filter_width, filter_height): (i32, i32) =
+            (self.rows[0].len() as i32, self.rows.len() as i32);
+        let weights: Vec<f32> = self.weights();
         let filtered = |plane: &[f32], pixel: i32| -> f64 {
             let product = |(k, &weight): (i32, &f32)| {
                 let x = (pixel % width + k % filter_width - filter_width / 2).clamp(0, width - 1);
@@ -79,7 +72,7 @@ impl Filter {
             };
             (0..).zip(&weights).map(product).sum()
         };
-        let planes = planes.values.chunks((width * height) as usize);
+        let planes = planes.values.chunks(planes.pixels());
         planes
             .flat_map(|plane| (0..width * height).map(move |pixel| filtered(plane, pixel)))
             .collect()

@@ -1,5 +1,7 @@
 //! What gets filtered.
 
+use std::ops::Range;
+
 use image::{Rgb, RgbImage};
 
 /// Values from 0 to 1: one plane if grey, else all of red, then of green, then of blue.
@@ -53,8 +55,20 @@ impl Planes {
         }
     }
 
+    pub fn pixels(&self) -> usize {
+        (self.width * self.height) as usize
+    }
+
+    /// Where each plane lies in `values`.
+    pub fn ranges(&self) -> impl Iterator<Item = Range<usize>> {
+        let pixels: usize = self.pixels();
+        (0..self.values.len())
+            .step_by(pixels)
+            .map(move |start: usize| start..start + pixels)
+    }
+
     pub fn to_picture(&self) -> RgbImage {
-        let plane = (self.width * self.height) as usize;
+        let plane: usize = self.pixels();
         RgbImage::from_fn(self.width, self.height, |x, y| {
             // With one plane, all three channels wrap round to it.
             let value = |channel| {

@@ -3,7 +3,7 @@ use std::fmt;
 use cust::device::{Device, DeviceAttribute};
 use cust::error::CudaResult;
 
-use crate::output::grouped;
+use warpwise_words::grouped;
 
 /// C's `cudaDeviceProp`. The driver tells one attribute at a time.
 pub struct Properties {

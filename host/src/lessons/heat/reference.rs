@@ -1,7 +1,7 @@
 //! The plate as the CPU works it out, in `f64`.
 
 use super::sources::Sources;
-use crate::lab::Verdict;
+use warpwise_harness::lab::Verdict;
 
 pub struct Reference {
     plate: Vec<f64>,

@@ -3,8 +3,8 @@
 use anyhow::Result;
 use image::{Pixel, RgbImage};
 
-use crate::error::bad_input;
-use crate::output::grouped;
+use warpwise_harness::error::bad_input;
+use warpwise_words::grouped;
 
 const HOT: f32 = 1.0;
 const COLD: f32 = 0.0001;

@@ -4,8 +4,8 @@
 use glam::DVec2;
 use kernels_gpu::ray_tracer::Sphere;
 
-use crate::lab::Verdict;
-use crate::output::grouped;
+use warpwise_harness::lab::Verdict;
+use warpwise_words::grouped;
 
 const BLACK: u32 = u32::from_le_bytes([0, 0, 0, 255]);
 /// Rounding may decide the hit in at most one pixel of this many.

@@ -7,9 +7,9 @@ use glam::Vec3;
 use kernels_gpu::ray_tracer::Sphere;
 use rand::{Rng, RngExt};
 
-use crate::error::bad_input;
-use crate::input;
-use crate::output::grouped;
+use warpwise_harness::error::bad_input;
+use warpwise_harness::input;
+use warpwise_words::grouped;
 
 pub const MOST_SPHERES: usize = 100_000;
 /// Much beyond this, an `f32` cannot tell one pixel's distance from the next one's.

@@ -2,7 +2,7 @@
 
 use image::RgbImage;
 
-use crate::picture::{Canvas, ink};
+use warpwise_harness::picture::{Canvas, ink};
 
 const THREADS: i32 = 16;
 const ROUNDS: i32 = THREADS.ilog2() as i32;

@@ -3,7 +3,7 @@
 use image::RgbImage;
 
 use super::Ids;
-use crate::picture::{Canvas, ink};
+use warpwise_harness::picture::{Canvas, ink};
 
 const CELL: (i32, i32) = (124, 76);
 const CORNER: (i32, i32) = (60, 110);

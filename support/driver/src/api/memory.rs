@@ -21,6 +21,7 @@ entry_points! { emulator;
         address.put(allocation.0)?;
         pitch.put(allocation.1)
     }
+    #[after wait_before_freeing]
     fn cuMemFree_v2(address: CUdeviceptr) { emulator.idle_context()?.free(address) }
     fn cuMemGetAddressRange_v2(start: Out<CUdeviceptr>, bytes: Out<usize>, address: CUdeviceptr) {
         let extent = emulator.context()?.extent_around(address)?;
@@ -101,6 +102,7 @@ entry_points! { emulator;
         let (resource, sampling, has_view) = (resource.get()?, sampling.get()?, view.get().is_ok());
         texture.put(emulator.context()?.create_texture(resource, sampling, has_view)?)
     }
+    #[after wait_before_freeing]
     fn cuTexObjectDestroy(texture: CUtexObject) {
         Ok(emulator.idle_context()?.device.destroy_texture(texture)?)
     }

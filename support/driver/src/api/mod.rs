@@ -6,7 +6,7 @@
 use crate::failure::{Failure, Result};
 
 macro_rules! entry_points {
-    ($emulator:ident; $(fn $name:ident($($argument:ident: $type:ty),*) $emulated:block)*) => {$(
+    ($emulator:ident; $($(#[after $before:ident])? fn $name:ident($($argument:ident: $type:ty),*) $emulated:block)*) => {$(
         #[unsafe(no_mangle)]
         unsafe extern "C" fn $name($($argument: $type),*) -> cust_raw::CUresult {
             use $crate::session::{self, Backend};
@@ -18,6 +18,7 @@ macro_rules! entry_points {
                 Backend::Nvidia(nvidia) => {
                     // SAFETY: the entry gives the signature that cuda.h does.
                     let real = REAL.get_or_init(|| unsafe { nvidia.function(stringify!($name)) });
+                    $(nvidia.$before();)?
                     // SAFETY: our caller made the promises that the real function needs.
                     let number = unsafe { real.clone()?($($argument),*) };
                     nvidia.check(stringify!($name), number)

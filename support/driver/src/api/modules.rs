@@ -12,6 +12,7 @@ use crate::failure::{Failure, Result};
 use crate::session::{self, Backend};
 
 entry_points! { emulator;
+    #[after wait_before_freeing]
     fn cuModuleUnload(module: CUmodule) { emulator.idle_context()?.unload(module) }
     fn cuModuleGetFunction(function: Out<CUfunction>, module: CUmodule, name: *const c_char) {
         // SAFETY: the caller's `name` is a C string.

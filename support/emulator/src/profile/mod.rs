@@ -18,7 +18,9 @@ pub struct Profile {
     pub lines: Vec<LineProfile>,
 }
 
+/// What launches cost, in the units that decide speed on a GPU.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Counters {
     /// PTX instructions, each counted once for a warp however many lanes run it.
     pub warp_instructions: u64,
@@ -30,7 +32,9 @@ pub struct Counters {
     pub global_load_sectors: u64,
     /// What the same bytes would have needed, had they lain side by side.
     pub fewest_load_sectors: u64,
+    /// The 32-byte sectors that each warp's store touched.
     pub global_store_sectors: u64,
+    /// What the same bytes would have needed, had they lain side by side.
     pub fewest_store_sectors: u64,
     /// Passes over shared memory beyond the first that each access needed.
     pub shared_bank_conflicts: u64,

@@ -93,10 +93,17 @@ fn both_languages_print_from_the_device() {
 
 #[test]
 fn a_rust_index_out_of_range_traps_at_its_line() {
-    let [mut rig, _] = modules("hello");
-    let values = rig.unwritten::<f32>("values", 16);
+    let [mut rig, _] = modules("adder");
+    // The last bit is undecided, and asks one that lies before the first.
+    let carries = rig.buffer("carries", &[[0_u8; 16].as_slice(), &[2]].concat());
+    let next = rig.unwritten::<u8>("next", 17);
     let fault = rig
-        .launch("hello_fill", 1, 17, &[&values, &values.length])
+        .launch(
+            "adder_scan_round",
+            1,
+            32,
+            &[&carries, &carries.length, &17_u64, &next, &next.length],
+        )
         .fault
         .unwrap();
     assert_eq!(
@@ -115,7 +122,7 @@ fn a_rust_index_out_of_range_traps_at_its_line() {
         text.lines()
             .nth(source.line as usize - 1)
             .unwrap()
-            .contains("values["),
+            .contains("carries[i - distance]"),
         "{fault}"
     );
 }

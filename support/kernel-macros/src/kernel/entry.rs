@@ -22,7 +22,7 @@ pub fn write(kernel: &Kernel) -> TokenStream {
     let entries = (kernel.instances().into_iter()).map(|one: Instance| entry(kernel, &one));
     quote! {
         #(#attributes)*
-        #[allow(dead_code)]
+        #[allow(dead_code, clippy::too_many_arguments)]
         #visibility fn #name() {
             #as_written
             #(const _: () = { #entries };)*

@@ -34,7 +34,7 @@ pub fn write(kernel: &Kernel) -> TokenStream {
         ["contract", "given"].map(|own| Ident::new(own, Span::mixed_site()));
     quote! {
         #(#attributes)*
-        #[allow(clippy::too_many_arguments)]
+        #[allow(clippy::too_many_arguments, clippy::multiple_bound_locations)]
         #visibility #unsafety fn #ident #generics(
             #launch: ::warpwise::Launch<'_>, #(#parameters),*
         ) -> ::warpwise::Result<()> #bounds {

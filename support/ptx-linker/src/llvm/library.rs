@@ -1,10 +1,10 @@
-//! Opens the toolchain's LLVM at run time and calls into it.
+//! Opens a shared LLVM at run time and calls into it.
 
 use std::ffi::{CStr, CString, c_char};
 use std::marker::PhantomData;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::{Mutex, OnceLock};
-use std::{fs, process, ptr};
+use std::{process, ptr};
 
 use anyhow::{Context, Result};
 use libloading::Library;
@@ -51,16 +51,13 @@ pub unsafe fn look_up<F: Copy>(_: PhantomData<F>, name: &str, address: &OnceLock
 }
 
 /// Opens LLVM and sets its command-line `flags`, unless this process has done so.
-pub fn open(sysroot: &Path, flags: &[&str]) -> Result<()> {
+pub fn open(path: &Path, flags: &[&str]) -> Result<()> {
     static OPENING: Mutex<()> = Mutex::new(());
     let _opening = OPENING.lock();
     if LIBRARY.get().is_some() {
         return Ok(());
     }
-    let path = find(sysroot)?;
-    // SAFETY: this is the library that rustc itself loads; its initialisers only set up LLVM.
-    let library = unsafe { Library::new(&path) };
-    let library = library.with_context(|| format!("cannot open {}", path.display()))?;
+    let library: Library = load(path).with_context(|| path.display().to_string())?;
     LIBRARY.get_or_init(|| library);
 
     let flags = ["ptx-linker"]
@@ -85,23 +82,19 @@ pub fn open(sysroot: &Path, flags: &[&str]) -> Result<()> {
     Ok(())
 }
 
-/// The shared LLVM library of the Rust toolchain installed at `sysroot`.
-pub fn find(sysroot: &Path) -> Result<PathBuf> {
-    let entries = fs::read_dir(sysroot.join("lib"))
-        .into_iter()
-        .flatten()
-        .flatten();
-    let libraries =
-        entries.filter(|entry| entry.file_name().to_string_lossy().starts_with("libLLVM"));
-    // Beside the library lies a short linker script with a similar name.
-    let largest = libraries.max_by_key(|entry| entry.metadata().map_or(0, |file| file.len()));
-    largest.map(|entry| entry.path()).with_context(|| {
-        format!(
-            "the Rust toolchain in {} has no shared LLVM library, which building kernels needs. \
-             Rust for Windows has none: build them under WSL. Running them needs no build",
-            sysroot.display()
-        )
-    })
+pub fn load(path: &Path) -> Result<Library> {
+    // SAFETY: it is an LLVM, whose initialisers only set up LLVM.
+    let library = unsafe {
+        cfg_select! {
+            // So that it finds the libraries that lie beside it.
+            windows => {{
+                use libloading::os::windows::{LOAD_WITH_ALTERED_SEARCH_PATH, Library};
+                Library::load_with_flags(path, LOAD_WITH_ALTERED_SEARCH_PATH).map(Into::into)
+            }}
+            _ => Library::new(path),
+        }
+    };
+    library.context("cannot load it")
 }
 
 /// Without a handler LLVM aborts, and asks for a bug report.

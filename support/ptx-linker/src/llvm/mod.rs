@@ -9,10 +9,11 @@ mod debug_info;
 mod flow;
 mod global;
 mod instruction;
-pub mod library;
+mod library;
 mod module;
 mod motion;
 mod null;
+pub mod search;
 
 use std::ffi::{CStr, c_char};
 use std::iter;

@@ -30,8 +30,8 @@ pub struct Context {
 }
 
 impl Context {
-    pub fn open(sysroot: &Path, architecture: &str, flags: &[&str]) -> Result<Self> {
-        library::open(sysroot, flags)?;
+    pub fn open(library: &Path, architecture: &str, flags: &[&str]) -> Result<Self> {
+        library::open(library, flags)?;
         let architecture = CString::new(architecture)?;
         let (mut target, mut message) = (null_mut(), null_mut());
         // SAFETY: the strings are C strings, and `target` is used only if it was found.

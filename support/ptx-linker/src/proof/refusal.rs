@@ -1,7 +1,6 @@
 //! Why a kernel is refused, laid out as a compiler's error.
 
 use std::fs;
-use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use llvm_sys::LLVMOpcode::{LLVMAlloca, LLVMLoad};
@@ -57,8 +56,8 @@ impl<'m> Refusal<'m> {
         let texts: Vec<String> = (files.iter())
             .map(|lines| fs::read_to_string(&lines[0].0.file).unwrap_or_default())
             .collect();
-        let snippets = (files.iter().zip(&texts))
-            .map(|(own, text)| snippet(own, text, &lines[0], job.source_root));
+        let snippets =
+            (files.iter().zip(&texts)).map(|(own, text)| snippet(own, text, &lines[0], job));
         let group: Group = Group::with_title(Level::ERROR.primary_title(title))
             .elements(snippets)
             .element(Level::HELP.message(cure));
@@ -156,7 +155,7 @@ fn snippet<'a>(
     lines: &[(Line, &'a str)],
     text: &'a str,
     culprit: &(Line, &str),
-    root: &Path,
+    job: &Job,
 ) -> Snippet<'a, annotate_snippets::Annotation<'a>> {
     let mark = |labelled: &(Line, &'a str)| {
         let code: &str = text.lines().nth(labelled.0.number as usize - 1)?.trim();
@@ -168,13 +167,7 @@ fn snippet<'a>(
         };
         Some(kind.span(start..start + code.len()).label(labelled.1))
     };
-    let file: &Path = &lines[0].0.file;
-    let name: String = file
-        .strip_prefix(root)
-        .unwrap_or(file)
-        .display()
-        .to_string();
     Snippet::source(text)
-        .path(name)
+        .path(job.name_of(&lines[0].0.file))
         .annotations(lines.iter().filter_map(mark))
 }

@@ -1,21 +1,24 @@
 //! What building kernels takes, in each language.
 
 use std::env;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use rustc_codegen_nvvm::Compiler;
+use warpwise_build::internal::{Compiler, conda, llvm, rust_src};
+use warpwise_nvidia::toolkit::{Program, installed};
 
 use super::{Finding, State};
 use crate::repo::Repo;
-use crate::rust_src;
-use crate::{conda, toolkit};
+use crate::toolkit;
 
 const GET_CONDA: &str = "install micromamba, from https://mamba.readthedocs.io";
 
 pub fn rust(repo: &Repo) -> Vec<Finding> {
     let sysroot = ask_rustc("--print=sysroot").map(PathBuf::from);
-    let sources = match sysroot.and_then(|sysroot| rust_src::find(repo, &sysroot)) {
+    let sources = match sysroot
+        .as_ref()
+        .and_then(|sysroot| rust_src::find(&repo.target, sysroot))
+    {
         Some(folder) => Finding::new("rust-src", State::Ok, folder.display().to_string()),
         None if has_rustup() || conda::client().is_some() => Finding::new(
             "rust-src",
@@ -30,7 +33,24 @@ pub fn rust(repo: &Repo) -> Vec<Finding> {
         )
         .remedy("install rustup, from https://rustup.rs, and run `rustup component add rust-src`"),
     };
-    vec![toolchain(), sources]
+    let llvm: Option<Finding> = sysroot.map(|sysroot: PathBuf| shared_llvm(repo, &sysroot));
+    [toolchain(), sources].into_iter().chain(llvm).collect()
+}
+
+fn shared_llvm(repo: &Repo, sysroot: &Path) -> Finding {
+    let (state, found): (State, String) = match llvm::find(&repo.target, sysroot) {
+        Ok(Some(library)) => return Finding::new("LLVM", State::Ok, library.display().to_string()),
+        Ok(None) if llvm::CAN_BE_FETCHED && conda::client().is_some() => (
+            State::Absent,
+            "the first build of a Rust kernel fetches it".into(),
+        ),
+        Ok(None) => (
+            State::Problem,
+            "no shared LLVM to build kernels with; the lessons run without".into(),
+        ),
+        Err(why) => (State::Problem, format!("{why:#}")),
+    };
+    Finding::new("LLVM", state, found).remedy(llvm::how_to_install())
 }
 
 fn toolchain() -> Finding {
@@ -50,23 +70,13 @@ fn toolchain() -> Finding {
             format!("{version}; building kernels takes exactly {wanted}"),
         )
         .remedy(install),
-        // With the right release, LLVM is all that can be missing.
-        Some(version) if Compiler::find().is_err() => finding(
-            State::Problem,
-            format!("{version} runs the lessons, but has no shared LLVM to build kernels with"),
-        )
-        .remedy(match env::consts::OS {
-            "windows" => "build kernels under WSL 2",
-            "macos" => "build kernels in a Linux container",
-            _ => "use rustup's toolchain for x86-64 Linux",
-        }),
         Some(version) => finding(State::Ok, version),
     }
 }
 
 pub fn c(repo: &Repo) -> Vec<Finding> {
     let client = conda::client();
-    let conda = match client {
+    let conda = match &client {
         Some(client) => Finding::new("conda", State::Ok, client),
         None => {
             let found = format!(
@@ -76,7 +86,7 @@ pub fn c(repo: &Repo) -> Vec<Finding> {
             Finding::new("conda", State::Absent, found).remedy(GET_CONDA)
         }
     };
-    vec![nvcc(repo, client), conda]
+    vec![nvcc(repo, client.as_deref()), conda]
 }
 
 fn nvcc(repo: &Repo, client: Option<&str>) -> Finding {
@@ -91,11 +101,11 @@ fn nvcc(repo: &Repo, client: Option<&str>) -> Finding {
         None => format!("to edit C kernels, {GET_CONDA}"),
     };
 
-    let installed: Vec<_> = toolkit::installed("nvcc").collect();
+    let installed: Vec<Program> = installed("nvcc").collect();
     let ours = installed
         .iter()
-        .find(|(_, release)| release == wanted)
-        .map(|(program, _)| program);
+        .find(|one| one.release == wanted)
+        .map(|one| &one.path);
     let ours = ours.or(conda::is_fetched(&fetched).then_some(&fetched));
     let lacks_gcc =
         || toolkit::needs_older_gcc() && !conda::is_fetched(&toolkit::gcc_environment(repo));
@@ -105,9 +115,9 @@ fn nvcc(repo: &Repo, client: Option<&str>) -> Finding {
             toolkit::NEWEST_GCC
         ),
         (Some(place), _) => return finding(State::Ok, format!("{wanted}, {}", place.display())),
-        (None, Some((program, release))) => format!(
+        (None, Some(Program { path, release })) => format!(
             "{} is {release}, which `bench` can use; building C kernels takes {wanted}",
-            program.display()
+            path.display()
         ),
         (None, None) => format!("building C kernels takes {wanted}; running them takes none"),
     };

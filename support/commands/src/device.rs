@@ -1,0 +1,37 @@
+//! Choosing the device, when some options make sense only on the emulator.
+
+use anyhow::Result;
+use warpwise_emulator::{Budgets, Tools};
+
+use crate::cli::DeviceArguments;
+use warpwise::Gpu;
+use warpwise_harness::device::Device;
+use warpwise_harness::error::bad_input;
+use warpwise_nvidia::DeviceChoice;
+
+/// With a tool or a budget, `auto` means the emulator. `budgets` are the command's defaults.
+pub fn open(
+    arguments: &DeviceArguments,
+    tools: Tools,
+    mut budgets: Budgets,
+) -> Result<(Device, Gpu)> {
+    for budget in &arguments.budget {
+        budget.apply_to(&mut budgets);
+    }
+    if tools.profile {
+        // Blocks that wait for each other would otherwise count differently each time.
+        budgets.workers = 1;
+    }
+    let needs = [
+        (tools.check, "checking"),
+        (tools.profile, "profiling"),
+        (!arguments.budget.is_empty(), "--budget"),
+    ];
+    match (arguments.device, needs.iter().find(|(wanted, _)| *wanted)) {
+        (choice, None) => Device::find(choice, budgets, tools),
+        (DeviceChoice::Gpu(number), Some((_, what))) => Err(bad_input!(
+            "{what} needs the emulator, so it cannot go with --device {number}"
+        )),
+        (_, Some(_)) => Device::find(DeviceChoice::Emulator, budgets, tools),
+    }
+}

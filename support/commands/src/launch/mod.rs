@@ -1,0 +1,183 @@
+//! `launch`: one kernel of anyone's PTX, with its arguments from the command line.
+
+mod element;
+mod fault;
+mod file;
+mod memory;
+mod outcome;
+mod value;
+
+use anyhow::Result;
+use warpwise::{Gpu, Kernels, Ptx};
+use warpwise_emulator::{Budgets, FindingKind, Tools};
+use warpwise_harness::device::explain;
+use warpwise_harness::error::bad_input;
+use warpwise_harness::folder::Folder;
+use warpwise_harness::progress::Progress;
+use warpwise_ptx::Function;
+
+use crate::cli::LaunchArguments;
+use crate::terminal::{print, print_json};
+use crate::{device, report};
+use file::PtxFile;
+use memory::Memory;
+use outcome::{Outcome, SHOWN_AS_TEXT};
+use value::Value;
+
+/// A launch, as far as it can be understood without a device.
+struct Request<'a> {
+    arguments: &'a LaunchArguments,
+    file: &'a PtxFile<'a>,
+    kernel: &'a Function,
+    values: Vec<Value>,
+    symbols: Vec<(&'a str, Value)>,
+}
+
+pub fn launch(arguments: &LaunchArguments) -> Result<bool> {
+    let file = PtxFile::read(&arguments.file)?;
+    let request = Request::new(arguments, &file)?;
+    let folder = Folder::new(arguments.out.as_deref(), Some(file.path))?;
+    let gpu = open_device(arguments)?;
+
+    let mut outcome = request.run(&gpu).map_err(explain)?;
+    for finding in &mut outcome.findings {
+        file.sources().name_shared_array(finding);
+    }
+    if let Some(profile) = &outcome.profile
+        && let Some(picture) = report::accesses(&[(arguments.kernel.clone(), profile)])
+    {
+        outcome
+            .files
+            .push(folder.save_png("launch-profile.png", &picture)?);
+    }
+    if arguments.json {
+        print_json(&outcome.to_json())?;
+    } else {
+        print(outcome.to_text(file.sources(), arguments.check))?;
+    }
+    Ok(outcome.findings.is_empty())
+}
+
+fn open_device(arguments: &LaunchArguments) -> Result<Gpu> {
+    let LaunchArguments { check, profile, .. } = *arguments;
+    let tools = Tools { check, profile };
+    Ok(device::open(&arguments.device, tools, Budgets::impatient())?.1)
+}
+
+impl<'a> Request<'a> {
+    fn new(arguments: &'a LaunchArguments, file: &'a PtxFile) -> Result<Self> {
+        let kernel = file.kernel(&arguments.kernel)?;
+        let mut values = Vec::new();
+        for (number, text) in (1..).zip(&arguments.arg) {
+            values.push(Value::parse(text).map_err(|why| bad_input!("argument {number}: {why}"))?);
+        }
+        file::check_types(kernel, &values)?;
+
+        let mut symbols = Vec::new();
+        for text in &arguments.symbol {
+            let (name, value) = (text.split_once('='))
+                .ok_or_else(|| bad_input!("--symbol takes NAME=VALUE, such as SCALE=f32=2"))?;
+            if symbols.iter().any(|(earlier, _)| *earlier == name) {
+                return Err(bad_input!("the symbol {name} is given twice"));
+            }
+            let value =
+                Value::parse(value).map_err(|why| bad_input!("the symbol {name}: {why}"))?;
+            symbols.push((name, value));
+        }
+        Ok(Self {
+            arguments,
+            file,
+            kernel,
+            values,
+            symbols,
+        })
+    }
+
+    fn run(&self, gpu: &Gpu) -> Result<Outcome> {
+        let refused = |error: warpwise::Error| bad_input!("{}: {error}", self.file.path.display());
+        let modules: [&str; 1] = [&self.file.text];
+        // SAFETY: no launcher is called on it.
+        let kernels: Kernels = gpu.load(unsafe { Ptx::new(&modules) }).map_err(refused)?;
+        kernels.function(&self.kernel.name).map_err(refused)?;
+
+        let symbol_values = self.symbols.iter().map(|(_, value)| value);
+        let mut memory = Memory::with_room_for(gpu, self.values.iter().chain(symbol_values))?;
+        let names = self.file.parameter_names(self.kernel, self.values.len());
+        let mut parameters = Vec::new();
+        for (name, value) in names.iter().zip(&self.values) {
+            parameters.push(memory.place(name, value)?);
+        }
+        for (name, value) in &self.symbols {
+            memory.set_symbol(
+                kernels.module_of(&self.kernel.name)?,
+                self.file.variable(name)?,
+                name,
+                value,
+            )?;
+        }
+
+        let (mut outcome, has_finished) = self.watch(gpu, &kernels, &parameters)?;
+        if has_finished {
+            let most = if self.arguments.json {
+                usize::MAX
+            } else {
+                SHOWN_AS_TEXT
+            };
+            (outcome.buffers, outcome.symbols) = memory.read_back(most)?;
+        }
+        Ok(outcome)
+    }
+
+    /// Launches the kernel and waits. Also tells whether it ran to its end.
+    fn watch(
+        &self,
+        gpu: &Gpu,
+        kernels: &Kernels,
+        parameters: &[Vec<u8>],
+    ) -> Result<(Outcome, bool)> {
+        let LaunchArguments {
+            grid,
+            block,
+            shared,
+            ..
+        } = *self.arguments;
+        let launch = kernels
+            .launch(grid.0, block.0)
+            .shared_bytes(shared)
+            .no_wait();
+        let progress = Progress::watching(gpu);
+        progress.start(&self.kernel.name);
+        let (launched, printed) = gpu.driver().capture_printing(|| {
+            // SAFETY: the kernel is given no memory of the host's, and its buffers outlive the wait.
+            unsafe { launch.with_bytes(&self.kernel.name, parameters) }
+                .map(|()| gpu.default_stream().synchronize())
+        })?;
+        drop(progress);
+
+        let finished = launched.map_err(|error| match error {
+            warpwise::Error::Refused(why) => bad_input!("{why}"),
+            error => bad_input!("cannot launch {}: {error}", self.kernel.name),
+        })?;
+        let mut seen = gpu.driver().take_observations();
+        if let Err(code) = finished {
+            match seen.findings.last() {
+                Some(fault) if fault.kind == FindingKind::InvalidLaunch => {
+                    return Err(bad_input!("cannot launch {}: {fault}", self.kernel.name));
+                }
+                Some(_) => {}
+                None => seen.findings.push(fault::on_a_gpu(
+                    code,
+                    warpwise::Error::from(code).to_string(),
+                )),
+            }
+        }
+        let outcome = Outcome {
+            device: gpu.name().to_owned(),
+            printed: printed.unwrap_or_default(),
+            findings: seen.findings,
+            profile: seen.profile,
+            ..Outcome::default()
+        };
+        Ok((outcome, finished.is_ok()))
+    }
+}

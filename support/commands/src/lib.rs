@@ -1,0 +1,52 @@
+//! The `warpwise` program, but for its lessons. Each command is a module, and answers whether all
+//! was well.
+
+mod bench;
+mod budget;
+mod checkout;
+mod cli;
+mod device;
+mod launch;
+mod list;
+mod plan;
+mod report;
+mod run;
+mod show;
+mod sources;
+mod terminal;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use warpwise_harness::error::BadInput;
+use warpwise_harness::lab::Course;
+use warpwise_words::one_line;
+
+use cli::Command;
+use run::Mode;
+use terminal::warn;
+
+/// Runs the program on this process's arguments.
+pub fn main(course: Course) -> ExitCode {
+    let all_well: Result<bool> = cli::parse().and_then(|command: Command| match command {
+        Command::List(arguments) => list::list(course.lessons, &arguments),
+        Command::Show(arguments) => show::show(course, &arguments),
+        Command::Run(arguments) => run::run(course, &arguments, Mode::Run),
+        Command::Check(arguments) => run::run(course, &arguments, Mode::Check),
+        Command::Profile(arguments) => run::run(course, &arguments, Mode::Profile),
+        Command::Bench(arguments) => bench::bench(course, &arguments),
+        Command::Launch(arguments) => launch::launch(&arguments),
+    });
+    match all_well {
+        Ok(true) => ExitCode::SUCCESS,
+        Ok(false) => ExitCode::FAILURE,
+        Err(error) if error.is::<BadInput>() => {
+            warn(format_args!("error: {}", one_line(&format!("{error:#}"))));
+            ExitCode::from(2)
+        }
+        Err(error) => {
+            warn(format_args!("error: {error:#}"));
+            ExitCode::FAILURE
+        }
+    }
+}

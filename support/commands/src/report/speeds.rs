@@ -1,0 +1,171 @@
+//! `bench`'s reports: as text, as Markdown, and as bars for a chart.
+
+use super::times::Bars;
+use super::{columns, duration, grouped, text};
+use warpwise_harness::files::Language;
+use warpwise_harness::lab::{Report, Row};
+
+/// Shorter times say more about starting a kernel than about its code.
+const LONG_MICROS: f64 = 50.0;
+const HEADER: [&str; 8] = [
+    "case",
+    "size",
+    "variant",
+    "Rust",
+    "C or library",
+    "Rust/C",
+    "× top rung",
+    "",
+];
+const LEGEND: &str = "Each time is a median, with half its interquartile range. \
+    \"× top rung\" is the time in C or the library, over that of the last variant in Rust.";
+
+/// The rows of one case at one size.
+fn cases(report: &Report) -> impl Iterator<Item = &[Row]> {
+    report
+        .rows
+        .chunk_by(|a, b| (&a.case, a.size) == (&b.case, b.size))
+}
+
+/// Each variant that ran: its row in Rust, and its other row.
+fn twins(case: &[Row]) -> impl Iterator<Item = (&Row, [Option<&Row>; 2])> {
+    case.chunk_by(|a, b| a.variant == b.variant)
+        .filter_map(|rows| {
+            let timed = |in_rust: bool| {
+                rows.iter().find(|row| {
+                    (row.language == Language::Rust) == in_rust && row.micros().is_some()
+                })
+            };
+            let pair = [timed(true), timed(false)];
+            Some((pair[0].or(pair[1])?, pair))
+        })
+}
+
+fn ratio(over: Option<&Row>, under: Option<&Row>) -> Option<f64> {
+    Some(over?.micros()? / under?.micros()?)
+}
+
+fn table(report: &Report) -> Vec<[String; 8]> {
+    let time = |row: Option<&Row>| {
+        let (micros, spread) = row?.micros().zip(row?.spread())?;
+        Some(format!(
+            "{} ±{:.1}%",
+            duration(micros),
+            50.0 * spread / micros
+        ))
+    };
+    let decimal = |ratio: Option<f64>| ratio.map(|ratio| format!("{ratio:.2}")).unwrap_or_default();
+    let mut table = vec![HEADER.map(String::from)];
+    for case in cases(report) {
+        let top_rung = case.iter().rfind(|row| row.language == Language::Rust);
+        let mut heading = [case[0].case.clone(), grouped(case[0].size)];
+        for (row, [rust, other]) in twins(case) {
+            let [name, size] = std::mem::take(&mut heading);
+            let verdict = match [rust, other].into_iter().flatten().any(Row::is_wrong) {
+                true => "WRONG",
+                false if row.broken_on_purpose => "broken on purpose",
+                false => "",
+            };
+            let [rust_time, other_time] = [rust, other].map(|row| time(row).unwrap_or_default());
+            let [to_c, to_top] = [ratio(rust, other), ratio(other, top_rung)].map(decimal);
+            table.push([
+                name,
+                size,
+                row.variant.into(),
+                rust_time,
+                other_time,
+                to_c,
+                to_top,
+                verdict.into(),
+            ]);
+        }
+    }
+    table
+}
+
+pub fn lesson(report: &Report) -> String {
+    format!(
+        "{}\n{}\n{}",
+        text::heading(report),
+        columns(table(report)),
+        text::written(&report.files)
+    )
+}
+
+pub fn summary(reports: &[Report], setting: &str) -> String {
+    format!(
+        "{}\n{LEGEND}\nMeasured on {setting}.",
+        rust_against_c(reports)
+    )
+}
+
+fn rust_against_c(reports: &[Report]) -> String {
+    let mut ratios = Vec::new();
+    for report in reports {
+        for (row, [rust, c]) in cases(report).flat_map(twins) {
+            if let Some(ratio) =
+                ratio(rust, c).filter(|_| c.and_then(Row::micros) > Some(LONG_MICROS))
+            {
+                ratios.push((ratio, format!("{} {}", report.lesson, row.variant)));
+            }
+        }
+    }
+    ratios.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let (Some((least, best)), Some((most, worst))) = (ratios.first(), ratios.last()) else {
+        return format!("No variant took over {LONG_MICROS} µs in both languages.");
+    };
+    let mean =
+        (ratios.iter().map(|(ratio, _)| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp();
+    format!(
+        "Rust's time over C's, for the {} pairs above {LONG_MICROS} µs: geometric mean {mean:.3}, \
+         from {least:.2} ({best}) to {most:.2} ({worst}).",
+        ratios.len()
+    )
+}
+
+pub fn chart_name(lesson: &str) -> String {
+    format!("bench-{lesson}.png")
+}
+
+pub fn markdown(reports: &[Report], setting: &str) -> String {
+    let mut page = format!(
+        "# Measured times\n\nWritten by `warpwise bench`, on {setting}.\n\n{}\n\n{LEGEND}\n",
+        rust_against_c(reports)
+    );
+    for report in reports {
+        page += &format!(
+            "\n## {0}\n\n![The times of {0}]({1})\n\n",
+            report.lesson,
+            chart_name(report.lesson)
+        );
+        for (number, row) in table(report).iter().enumerate() {
+            page += &format!("| {} |\n", row.join(" | "));
+            if number == 0 {
+                page += &format!("|{}\n", "---|".repeat(row.len()));
+            }
+        }
+    }
+    page
+}
+
+/// The first case of the largest size.
+pub fn bars(report: &Report) -> Bars {
+    let largest = report.rows.iter().map(|row| row.size).max();
+    let case = cases(report)
+        .find(|case| Some(case[0].size) == largest)
+        .unwrap_or_default();
+    let about = case
+        .first()
+        .map(|row| format!("{}, size {}", row.case, grouped(row.size)));
+    Bars {
+        title: format!("{}: {}", report.lesson, about.unwrap_or_default()),
+        groups: twins(case)
+            .map(|(row, pair)| {
+                (
+                    row.variant,
+                    pair.map(|row| Some((row?.language, row?.micros()?))),
+                )
+            })
+            .collect(),
+    }
+}

@@ -1,0 +1,72 @@
+use image::RgbImage;
+
+use super::duration;
+use warpwise_harness::files::Language;
+use warpwise_harness::picture::{Canvas, ink};
+
+const LEFT: i32 = 160;
+const TOP: i32 = 76;
+const WIDTH: i32 = 520;
+const BAR: i32 = 16;
+const GROUP: i32 = 2 * BAR + 12;
+
+/// A time in microseconds, and whose it is.
+type Bar = Option<(Language, f64)>;
+
+pub struct Bars {
+    pub title: String,
+    pub groups: Vec<(&'static str, [Bar; 2])>,
+}
+
+/// On a logarithmic scale, since the rungs of one ladder can differ a thousandfold.
+pub fn time_chart(subtitle: &str, bars: &Bars) -> Option<RgbImage> {
+    let powers = || {
+        bars.groups
+            .iter()
+            .flat_map(|(_, pair)| pair.iter().flatten())
+            .map(|(_, micros)| micros.log10())
+    };
+    let least = (powers().reduce(f64::min)? - 0.1).floor() as i32;
+    let most = powers().reduce(f64::max)?.ceil() as i32;
+    let length = |power: f64| {
+        ((power - f64::from(least)) / f64::from(most - least) * f64::from(WIDTH)) as i32
+    };
+
+    let bottom = TOP + GROUP * bars.groups.len() as i32;
+    let mut canvas = Canvas::new(LEFT + WIDTH + 150, bottom + 56);
+    canvas.heading((16, 22), &bars.title);
+    canvas.label((16, 48), subtitle);
+    canvas.label_around(
+        (LEFT + WIDTH / 2, bottom + 38),
+        "time, on a logarithmic scale: shorter is faster",
+    );
+    for power in least..=most {
+        let x = LEFT + length(power.into());
+        canvas.line((x, TOP - 6), (x, bottom), 1, ink::GREY);
+        canvas.label_around((x, bottom + 12), &duration(10_f64.powi(power)));
+    }
+    for (number, (name, pair)) in (0..).zip(&bars.groups) {
+        let top = TOP + number * GROUP;
+        canvas.label_before((LEFT - 10, top + BAR), name);
+        let first = top + if pair.contains(&None) { BAR / 2 } else { 0 };
+        for (row, &(language, micros)) in (0..).zip(pair.iter().flatten()) {
+            let (y, length) = (first + row * BAR, length(micros.log10()));
+            let colour = match language {
+                Language::Rust => ink::ORANGE,
+                Language::C => ink::BLUE,
+                Language::Library => ink::BLACK,
+            };
+            canvas.rectangle((LEFT, y), length, BAR - 2, colour);
+            let whose = if language == Language::Library {
+                String::new()
+            } else {
+                format!(" {language}")
+            };
+            canvas.label(
+                (LEFT + length + 6, y + BAR / 2 - 1),
+                &format!("{}{whose}", duration(micros)),
+            );
+        }
+    }
+    Some(canvas.0)
+}

@@ -1,0 +1,11 @@
+//! Drawing. The font is compiled in, so pictures are the same on every machine.
+
+mod animation;
+mod canvas;
+mod chart;
+mod sheet;
+
+pub use animation::Animation;
+pub use canvas::{Canvas, ink};
+pub use chart::bar_chart;
+pub use sheet::{difference, from_pixels, sheet};

@@ -48,10 +48,11 @@ pub fn adder_lookahead(
     b: &[u8],
     carry_in: u32,
     sum: GridStride<u8>,
-    mut effects: Shared<[u8; GROUP]>,
+    effects: Shared<[u8; GROUP]>,
 ) {
     let groups: usize = sum.len().div_ceil(GROUP);
     let mut own_bits = sum.own();
+    let mut effects: Reusable<[u8; GROUP]> = effects.reusable();
     let mut group_carry: u8 = carry_in as u8;
     for group in 0..groups {
         let i: usize = group * GROUP + me();

@@ -48,15 +48,12 @@ pub fn trace_constant(count: usize, pixels: PerPixel<u32>) {
 
 /// As `trace_global`. Threads outside the picture stay, because they have spheres to copy.
 #[kernel]
-pub fn trace_shared(
-    spheres: &[Sphere],
-    pixels: PerPixel<u32>,
-    mut nearby: Shared<[Sphere; BATCH]>,
-) {
+pub fn trace_shared(spheres: &[Sphere], pixels: PerPixel<u32>, nearby: Shared<[Sphere; BATCH]>) {
     let (width, height): (u32, u32) = pixels.size();
     let (x, row): (u32, u32) = thread::index_2d().into_tuple();
 
     let mut ray: Ray = Ray::through(x, row, width, height);
+    let mut nearby: Reusable<[Sphere; BATCH]> = nearby.reusable();
     for batch in spheres.chunks(BATCH) {
         // This barrier keeps a fast thread from copying over a batch that a slow one still reads.
         let copies: Filled<Sphere> = sync(nearby.reuse()).fill(batch.len(), |i| batch[i]);

@@ -54,7 +54,7 @@ pub use matrix::Matrix;
 pub use output::{GridStride, PerBlock, PerPixel, PerThread, PerTile};
 pub use place::{MAX_BLOCK, me, threads};
 pub use raw_shared::{Shareable, as_shared_array, dynamic_shared};
-pub use shared::{Filled, FilledTile, Request, Shared, Upper, sync};
+pub use shared::{Filled, FilledTile, Request, Reusable, Shared, Upper, sync};
 pub use slot::Slot;
 pub use stride::{block_stride, doublings, equal_parts, global_id, grid_stride, halvings};
 pub use texture::{Texels, Texture};
@@ -73,8 +73,8 @@ pub mod prelude {
     #[doc(no_inline)]
     pub use crate::{
         Filled, FilledTile, GridStride, MAX_BLOCK, Matrix, PerBlock, PerPixel, PerThread, PerTile,
-        Shared, Texels, block_stride, doublings, global_id, grid_stride, halvings, me, rsqrt, sync,
-        threads,
+        Reusable, Shared, Texels, block_stride, doublings, global_id, grid_stride, halvings, me,
+        rsqrt, sync, threads,
     };
 }
 

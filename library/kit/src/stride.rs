@@ -14,8 +14,12 @@ pub fn global_id() -> usize {
 /// This thread's share of `0..len` when a whole 1-D grid steps through it together.
 #[inline(always)]
 pub fn grid_stride(len: usize) -> impl Iterator<Item = usize> {
-    let threads = thread::grid_dim_x() as usize * thread::block_dim_x() as usize;
-    stride(global_id(), threads, len)
+    stride(global_id(), grid_threads(), len)
+}
+
+#[inline(always)]
+pub fn grid_threads() -> usize {
+    thread::grid_dim_x() as usize * thread::block_dim_x() as usize
 }
 
 /// This thread's share of `0..len` when one 1-D block steps through it together.

@@ -41,6 +41,18 @@ pub enum Command {
     Bench(LessonArguments),
     /// Run one kernel of any PTX file
     Launch(LaunchArguments),
+    /// Start a GPU project of your own
+    New(NewArguments),
+}
+
+#[derive(Args)]
+pub struct NewArguments {
+    /// A folder that is empty, or not there yet
+    #[arg(value_name = "DIR")]
+    pub folder: PathBuf,
+    /// Depend on the Warpwise at this URL [default: the source that this program was built from]
+    #[arg(long, value_name = "URL")]
+    pub git: Option<String>,
 }
 
 #[derive(Args)]

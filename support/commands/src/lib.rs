@@ -8,6 +8,7 @@ mod cli;
 mod device;
 mod launch;
 mod list;
+mod new;
 mod plan;
 mod report;
 mod run;
@@ -36,6 +37,7 @@ pub fn main(course: Course) -> ExitCode {
         Command::Profile(arguments) => run::run(course, &arguments, Mode::Profile),
         Command::Bench(arguments) => bench::bench(course, &arguments),
         Command::Launch(arguments) => launch::launch(&arguments),
+        Command::New(arguments) => new::new(&arguments),
     });
     match all_well {
         Ok(true) => ExitCode::SUCCESS,

@@ -29,7 +29,6 @@ pub use job::Job;
 pub use llvm::search as llvm_search;
 use llvm::{Context, Module};
 pub use options::Options;
-pub use proof::Refused;
 
 /// Opens each module of a [`link`] result, followed by its name.
 const MODULE_MARK: &str = "// Module: ";

@@ -13,6 +13,7 @@ mod launch;
 mod launch_refusals;
 mod lessons;
 mod mistakes;
+mod own_programs;
 mod pictures;
 mod properties;
 mod ptx;

@@ -4,6 +4,7 @@ mod dist;
 mod doctor;
 mod packages;
 mod platforms;
+mod project;
 
 use std::process::{Command, ExitCode, Stdio};
 
@@ -18,7 +19,7 @@ pub enum Task {
     Doctor,
     /// Pack `warpwise` for this platform into an archive in target/dist/
     Dist,
-    /// Run every lesson from `cargo install --git`, and from the archive of `dist`
+    /// Run every lesson from `cargo install --git`, and from the archive of `dist`; build a new project
     CheckPackages,
     /// Type-check `warpwise` and `xtask` for Windows and macOS
     CheckPlatforms,

@@ -1,4 +1,4 @@
-//! Tries both ways to get `warpwise`, on the working tree as it is.
+//! Tries both ways to get `warpwise`, and a new project, on the working tree as it is.
 
 use std::path::Path;
 use std::process::Command;
@@ -7,7 +7,7 @@ use std::{env, fs};
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
-use super::{dist, output_of};
+use super::{dist, output_of, project};
 use crate::repo::Repo;
 
 pub fn check(repo: &Repo) -> Result<()> {
@@ -47,6 +47,7 @@ pub fn check(repo: &Repo) -> Result<()> {
         "cargo installed more than {program}"
     );
     run_every_lesson(&root.join("bin").join(&program)).context("after `cargo install`")?;
+    project::check(repo, &root.join("bin").join(&program), &url, scratch.path())?;
 
     let archive = dist::pack(repo, &target)?;
     output_of(

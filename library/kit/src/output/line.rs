@@ -1,9 +1,12 @@
 //! Outputs that are a line of elements.
 
+use core::iter;
+
 use bytemuck::Pod;
 
 use crate::place::{me, my_block};
-use crate::{Slot, global_id, grid_stride};
+use crate::stride::grid_threads;
+use crate::{Slot, global_id};
 
 /// An output with a thread for each element. A launch with too few threads is refused.
 ///
@@ -50,11 +53,17 @@ impl<'a, T: Pod> GridStride<'a, T> {
         Self(elements)
     }
 
-    /// Each index of [`grid_stride`], with its element.
+    /// Each index of [`grid_stride`](crate::grid_stride), with its element.
     #[inline(always)]
     pub fn own(self) -> impl Iterator<Item = (usize, &'a mut T)> {
-        // SAFETY: no index comes twice, to one thread or to two, and `self` is used up.
-        grid_stride(self.0.len()).map(move |i: usize| (i, unsafe { self.0[i].claim() }))
+        let (mut next, step): (usize, usize) = (global_id(), grid_threads());
+        iter::from_fn(move || {
+            // It stops here at the end, so `next` never wraps round.
+            let (i, slot): (usize, &Slot<T>) = (next, self.0.get(next)?);
+            next += step;
+            // SAFETY: no index comes twice, to one thread or to two, and `self` is used up.
+            Some((i, unsafe { slot.claim() }))
+        })
     }
 
     /// The elements of the whole output.

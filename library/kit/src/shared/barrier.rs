@@ -9,7 +9,7 @@ use cuda_std::thread;
 /// | `array.split(at)` | its own cell if that is below `at`, and all from `at` on to read |
 /// | `array.chunks(len)`, `array.interleaved(len)` | some cells in a row, to write |
 /// | `array.atomics()` | all cells, as atomics |
-/// | `shared.reuse()` | the array, to fill again |
+/// | `reusable.reuse()` | the array, to fill again |
 /// | `(first, second)`, or three or four | a view of each array, for one barrier |
 ///
 /// A view borrows its array, so it ends before the array's next barrier. The build refuses a kernel

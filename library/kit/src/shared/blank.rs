@@ -7,8 +7,7 @@ use bytemuck::Pod;
 use cuda_std::mem::dynamic_smem_size;
 use cuda_std::shared::dynamic_shared_mem;
 
-use super::barrier::Then;
-use super::{Filled, FilledTile, Request};
+use super::{Filled, FilledTile};
 use crate::matrix::checked_area;
 use crate::place::{cover, me, threads};
 use crate::proof;
@@ -31,7 +30,7 @@ const DYNAMIC_ALIGNMENT: usize = 16;
 /// The whole block fills it together, which the build proves.
 #[derive(Debug)]
 pub struct Shared<'a, A: Array + ?Sized> {
-    cells: *mut [A::Cell],
+    pub(super) cells: *mut [A::Cell],
     array: PhantomData<&'a mut A>,
 }
 
@@ -116,19 +115,8 @@ impl<'a, A: Array + ?Sized> Shared<'a, A> {
         unsafe { Filled::new(cells) }
     }
 
-    /// Asks for the array, to fill it once more. The barrier keeps a fast thread from writing over
-    /// cells that a slow one still reads.
     #[inline(always)]
-    pub fn reuse(&mut self) -> impl Request<View = Shared<'_, A>> {
-        let cells: *mut [A::Cell] = self.cells;
-        Then(move || {
-            proof::same_array(cells);
-            Shared::over(cells)
-        })
-    }
-
-    #[inline(always)]
-    fn over(cells: *mut [A::Cell]) -> Self {
+    pub(super) fn over(cells: *mut [A::Cell]) -> Self {
         Self {
             cells,
             array: PhantomData,

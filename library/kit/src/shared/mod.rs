@@ -6,9 +6,11 @@
 mod barrier;
 mod blank;
 mod filled;
+mod reusable;
 mod upper;
 
 pub use barrier::{Request, sync};
 pub use blank::Shared;
 pub use filled::{Filled, FilledTile};
+pub use reusable::Reusable;
 pub use upper::Upper;

@@ -11,7 +11,7 @@ mod spread;
 
 use std::collections::HashSet;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, ensure};
 
 use crate::llvm::{Function, Global, Instruction, Module};
 use crate::{Job, pipeline, symbols};
@@ -43,16 +43,14 @@ pub fn prove(module: &Module, job: &Job) -> Result<()> {
         refused.retain(|(kernel, _)| again.iter().any(|(other, _)| other == kernel));
     }
     let texts: Vec<String> = refused.into_iter().map(|(_, text)| text).collect();
-    if !texts.is_empty() {
-        bail!(Refused(texts.join("\n\n")));
-    }
+    // Whoever prints an error puts that word before it.
+    ensure!(
+        texts.is_empty(),
+        "{}",
+        texts.join("\n\n").trim_start_matches("error: ")
+    );
     Ok(())
 }
-
-/// Errors that are laid out as the compiler's are, and need no further context.
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-pub struct Refused(String);
 
 /// Each kernel that has a contract, with its text.
 fn safe_kernels(module: &Module) -> Vec<(Function<'_>, String)> {

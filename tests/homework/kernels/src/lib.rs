@@ -1,0 +1,6 @@
+#![no_std]
+#![forbid(unsafe_code)]
+
+pub mod blur;
+pub mod julia;
+pub mod scan;

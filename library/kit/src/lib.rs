@@ -28,6 +28,7 @@ extern crate alloc;
 #[cfg(target_os = "cuda")]
 extern crate warpwise_kernel_runtime;
 
+mod advice;
 mod bytes;
 mod constant;
 mod maths;

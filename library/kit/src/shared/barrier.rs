@@ -22,6 +22,10 @@ pub fn sync<R: Request>(request: R) -> R::View {
 }
 
 /// A view of shared memory that [`sync`] can grant.
+#[diagnostic::on_unimplemented(
+    message = "a barrier cannot give a view of `{Self}`",
+    note = "fill a shared array first. For a barrier with no view, call `thread::sync_threads()`"
+)]
 pub trait Request: Sealed + Sized {
     /// What the barrier hands out.
     type View;

@@ -10,7 +10,7 @@ mod reusable;
 mod upper;
 
 pub use barrier::{Request, sync};
-pub use blank::Shared;
+pub use blank::{Array, Shared};
 pub use filled::{Filled, FilledTile};
 pub use reusable::Reusable;
 pub use upper::Upper;

@@ -1,7 +1,7 @@
 //! The host's side: a function of the kernel's name that launches it.
 
 use proc_macro2::{Ident, Span, TokenStream};
-use quote::quote;
+use quote::{quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::{GenericParam, Generics, Signature, Type, parse_quote};
 
@@ -90,12 +90,14 @@ fn instance(kernel: &Kernel) -> TokenStream {
 /// The launcher's parameter, and the call that makes an `Argument` of it.
 fn pass(parameter: &Parameter) -> Option<(TokenStream, TokenStream)> {
     let (name, plain): (&Ident, Type) = (&parameter.name, parameter.plain());
-    let slice: TokenStream = quote!(::warpwise::cust::memory::DeviceSlice<#plain>);
-    let one: TokenStream = quote!(::warpwise::cust::memory::DeviceBox<#plain>);
+    // So that an error about the type points at the parameter.
+    let here: Span = name.span();
+    let slice: TokenStream = quote_spanned!(here=> ::warpwise::cust::memory::DeviceSlice<#plain>);
+    let one: TokenStream = quote_spanned!(here=> ::warpwise::cust::memory::DeviceBox<#plain>);
     let rows: TokenStream = quote!(rows(&*#name.0, #name.1, #name.2));
     let (ty, value): (TokenStream, TokenStream) = match &parameter.form {
         Form::Shared | Form::Warp => return None,
-        Form::Value => (quote!(#plain), quote!(value(&#name))),
+        Form::Value => (quote!(#plain), quote_spanned!(here=> value(&#name))),
         Form::Texels => (quote!(&::warpwise::Texture), quote!(texture(#name))),
         Form::Matrix => (quote!((&#slice, u32, u32)), rows),
         Form::PerPixel | Form::PerTile(_) => (quote!((&mut #slice, u32, u32)), rows),

@@ -14,7 +14,7 @@ use std::collections::HashSet;
 use anyhow::{Result, ensure};
 
 use crate::llvm::{Function, Global, Instruction, Module};
-use crate::{Job, pipeline, symbols};
+use crate::{Job, address_spaces, pipeline, symbols};
 use demand::Demand;
 use graph::Graph;
 use refusal::Refusal;
@@ -24,13 +24,16 @@ use spread::Spreads;
 pub const CONTRACT: &str = "// Contract of ";
 
 /// Enough to take iterators and `Option`s apart, and little enough to leave each branch on its line.
-const LIGHTLY: &str = "always-inline,function(sroa,instsimplify,simplifycfg,sroa,early-cse,instsimplify,simplifycfg),globaldce";
+const LIGHTLY: &str =
+    "always-inline,function(sroa,instsimplify,simplifycfg,sroa,instsimplify,simplifycfg),globaldce";
 
 pub fn prove(module: &Module, job: &Job) -> Result<()> {
     if safe_kernels(module).is_empty() {
         return Ok(());
     }
     let mut copy: Module = module.clone();
+    // Or it would be proven for statics that keep their first values.
+    address_spaces::hold_statics(&copy);
     prepare_to_inline(&copy);
     copy.run_passes(LIGHTLY)?;
     let mut refused: Vec<(String, String)> = refusals(&copy, job);

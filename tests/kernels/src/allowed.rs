@@ -19,6 +19,7 @@ fn mirrored(value: u32, cells: Shared<Cells>) -> u32 {
 }
 
 #[kernel]
+#[expect(clippy::forget_non_drop, reason = "that is the attempt")]
 pub fn forget_views(out: PerThread<u32>, cells: Shared<Cells>) {
     let mut cells = cells.reusable();
     mem::forget(sync(cells.reuse()).fill(64, |_| 9));

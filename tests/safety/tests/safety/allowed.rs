@@ -64,9 +64,8 @@ fn a_buffer_may_be_dropped_while_its_launch_is_under_way() {
     });
 }
 
-/// On a GPU the fault would end the other tests too, which share its context.
 #[test]
-#[cfg(not(feature = "gpu"))]
+#[cfg_attr(feature = "gpu", ignore = "it would spoil the context of the others")]
 fn a_panic_or_too_large_a_block_is_a_fault_and_no_hang() {
     for (attempt, threads) in [
         (

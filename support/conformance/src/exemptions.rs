@@ -2,26 +2,37 @@
 
 use std::f64::consts::PI;
 
-use crate::replay::Comparison;
+use crate::case::{Case, Row};
+use crate::values::Kind;
 
 pub struct Exemption {
     pub reason: &'static str,
-    pub applies: fn(&Comparison) -> bool,
+    /// Given a thread's operands, and its result on the GPU.
+    pub applies: fn(&Case, &Row, u64) -> bool,
 }
 
 pub const EXEMPTIONS: &[Exemption] = &[
     Exemption {
         reason: "`sin.approx` and `cos.approx` have no bound beyond 100 pi",
-        applies: |c| {
-            let angle = c.operand(0).abs();
-            matches!(c.case.opcode(), "sin" | "cos") && angle.is_finite() && angle > 100.0 * PI
+        applies: |case: &Case, inputs: &Row, _| {
+            let angle: f64 = operand(case, inputs, 0).abs();
+            matches!(case.opcode(), "sin" | "cos") && angle.is_finite() && angle > 100.0 * PI
         },
     },
     Exemption {
         reason: "the driver may fuse a `mul` and an `add` that name no rounding mode",
-        applies: |c| {
-            let [a, b, addend] = [0, 1, 2].map(|position| c.operand(position) as f32);
-            c.case.name == "mul.f32 before add" && c.gpu == a.mul_add(b, addend).to_bits().into()
+        applies: |case: &Case, inputs: &Row, gpu: u64| {
+            let [a, b, addend]: [f32; 3] =
+                [0, 1, 2].map(|at: usize| operand(case, inputs, at) as f32);
+            case.name == "mul.f32 before add" && gpu == a.mul_add(b, addend).to_bits().into()
         },
     },
 ];
+
+/// An operand as a number; 0 unless it is a float.
+fn operand(case: &Case, inputs: &Row, position: usize) -> f64 {
+    match case.operands.get(position) {
+        Some(Kind::Float(format)) => format.value(inputs[position]),
+        _ => 0.0,
+    }
+}

@@ -1,6 +1,7 @@
 //! Choosing the rows of operands that a case runs on.
 
 use crate::case::Row;
+use crate::random::Random;
 use crate::values::Kind;
 
 const WARP: usize = 32;
@@ -49,21 +50,4 @@ fn fitting(lists: &[Vec<u64>], room: usize) -> Vec<usize> {
         *longest -= 1;
     }
     counts
-}
-
-/// SplitMix64. The recordings depend on its every bit, which a library would be free to change.
-#[derive(Default)]
-pub struct Random(u64);
-
-impl Random {
-    pub fn bits(&mut self) -> u64 {
-        self.0 = self.0.wrapping_add(0x9E37_79B9_7F4A_7C15);
-        let mixed = (self.0 ^ self.0 >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
-        let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
-        mixed ^ mixed >> 31
-    }
-
-    pub fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
-        choices[(self.bits() % choices.len() as u64) as usize]
-    }
 }

@@ -13,6 +13,7 @@ mod exemptions;
 mod float;
 mod inputs;
 mod kernel;
+mod random;
 mod record;
 mod recording;
 mod replay;

@@ -80,18 +80,10 @@ impl Comparison<'_> {
         } else {
             let exemption = EXEMPTIONS
                 .iter()
-                .find(|exemption| (exemption.applies)(self));
+                .find(|exemption| (exemption.applies)(self.case, &self.inputs, self.gpu));
             exemption.map_or(Verdict::Wrong, |exemption| {
                 Verdict::Exempt(exemption.reason)
             })
-        }
-    }
-
-    /// An operand as a number; 0 unless it is a float.
-    pub(crate) fn operand(&self, position: usize) -> f64 {
-        match self.case.operands.get(position) {
-            Some(Kind::Float(format)) => format.value(self.inputs[position]),
-            _ => 0.0,
         }
     }
 }

@@ -2,7 +2,7 @@
 //! instruction with several operands has room only for the start of each.
 
 use crate::float::Format;
-use crate::inputs::Random;
+use crate::random::Random;
 
 #[derive(Clone, Copy)]
 pub enum Kind {

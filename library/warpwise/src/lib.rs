@@ -35,6 +35,7 @@ mod launch;
 mod limits;
 mod region;
 mod texture;
+mod untyped;
 
 pub use check::check;
 pub use constant::Constant;
@@ -55,4 +56,5 @@ pub mod internal {
     pub use crate::limits::Limits;
     pub use crate::region::Region;
     pub use crate::texture::TextureObject;
+    pub use crate::untyped::Watched;
 }

@@ -54,6 +54,11 @@ impl<'a> Region<'a> {
         })
     }
 
+    /// What a kernel receives for a pointer to it.
+    pub fn as_argument(self) -> Vec<u8> {
+        self.address.to_le_bytes().into()
+    }
+
     pub fn len(self) -> usize {
         self.len
     }

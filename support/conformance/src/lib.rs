@@ -19,7 +19,6 @@ mod recording;
 mod replay;
 mod store;
 mod table;
-mod texture;
 mod values;
 
 pub use bench::Bench;

@@ -3,7 +3,7 @@
 use cust::error::CudaError;
 use warpwise_emulator::{Finding, FindingKind};
 
-pub fn on_a_gpu(code: CudaError, reason: String) -> Finding {
+pub fn on_a_gpu(code: CudaError) -> Finding {
     let kind = match code {
         CudaError::IllegalAddress | CudaError::InvalidAddressSpace => FindingKind::OutOfBounds,
         CudaError::MisalignedAddress => FindingKind::Misaligned,
@@ -12,7 +12,10 @@ pub fn on_a_gpu(code: CudaError, reason: String) -> Finding {
     };
     Finding {
         kind,
-        message: format!("the GPU stopped the kernel: {reason}"),
+        message: format!(
+            "the GPU stopped the kernel: {}",
+            warpwise::Error::from(code)
+        ),
         labels: Vec::new(),
         element: None,
         cure: "launch it again with --check and no --device, to see the line and the thread".into(),

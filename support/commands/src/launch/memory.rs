@@ -62,7 +62,7 @@ impl<'a> Memory<'a> {
     pub fn place(&mut self, name: &str, value: &Value) -> Result<Vec<u8>> {
         match value {
             Value::Scalar(_, bytes) => Ok(bytes.clone()),
-            Value::Array(array) => Ok(self.allocate(name, array)?.to_le_bytes().to_vec()),
+            Value::Array(array) => self.allocate(name, array),
             Value::Struct(fields) => {
                 let mut bytes = Vec::new();
                 for (number, field) in fields.iter().enumerate() {
@@ -75,16 +75,14 @@ impl<'a> Memory<'a> {
         }
     }
 
-    fn allocate(&mut self, name: &str, array: &Array) -> Result<u64> {
-        // SAFETY: any bits are a byte, and the host reads them only by copying them back.
-        let buffer = unsafe { DeviceBuffer::uninitialized(array.bytes) }?;
+    fn allocate(&mut self, name: &str, array: &Array) -> Result<Vec<u8>> {
+        let buffer: DeviceBuffer<u8> =
+            self.gpu
+                .named_buffer(name, array.bytes, array.element.bytes)?;
         fill(Region::of_buffer(&buffer), &array.pattern)?;
-        let address = buffer.as_device_ptr().as_raw();
-        self.gpu
-            .driver()
-            .name_buffer(address, name, array.element.bytes as u32);
+        let pointer: Vec<u8> = Region::of_buffer(&buffer).as_argument();
         self.buffers.push((name.to_owned(), array.element, buffer));
-        Ok(address)
+        Ok(pointer)
     }
 
     /// Writes `value` at the start of the module's `variable`, which the user calls `name`.

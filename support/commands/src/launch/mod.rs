@@ -8,7 +8,8 @@ mod outcome;
 mod value;
 
 use anyhow::Result;
-use warpwise::{Gpu, Kernels, Ptx};
+use warpwise::internal::Watched;
+use warpwise::{Gpu, Kernels, Launch, Ptx};
 use warpwise_emulator::{Budgets, FindingKind, Tools};
 use warpwise_harness::device::explain;
 use warpwise_harness::error::bad_input;
@@ -141,43 +142,34 @@ impl<'a> Request<'a> {
             shared,
             ..
         } = *self.arguments;
-        let launch = kernels
-            .launch(grid.0, block.0)
-            .shared_bytes(shared)
-            .no_wait();
-        let progress = Progress::watching(gpu);
-        progress.start(&self.kernel.name);
-        let (launched, printed) = gpu.driver().capture_printing(|| {
-            // SAFETY: the kernel is given no memory of the host's, and its buffers outlive the wait.
-            unsafe { launch.with_bytes(&self.kernel.name, parameters) }
-                .map(|()| gpu.default_stream().synchronize())
-        })?;
-        drop(progress);
-
-        let finished = launched.map_err(|error| match error {
+        let launch: Launch = kernels.launch(grid.0, block.0).shared_bytes(shared);
+        let name: &str = &self.kernel.name;
+        let progress: Progress = Progress::watching(gpu);
+        progress.start(name);
+        // SAFETY: the kernel is given no memory of the host's, and its buffers outlive the wait.
+        let watched: warpwise::Result<Watched> = unsafe { gpu.watch(launch, name, parameters) };
+        let Watched {
+            printed,
+            fault,
+            mut seen,
+        } = watched.map_err(|error| match error {
             warpwise::Error::Refused(why) => bad_input!("{why}"),
-            error => bad_input!("cannot launch {}: {error}", self.kernel.name),
+            error => bad_input!("cannot launch {name}: {error}"),
         })?;
-        let mut seen = gpu.driver().take_observations();
-        if let Err(code) = finished {
-            match seen.findings.last() {
-                Some(fault) if fault.kind == FindingKind::InvalidLaunch => {
-                    return Err(bad_input!("cannot launch {}: {fault}", self.kernel.name));
-                }
-                Some(_) => {}
-                None => seen.findings.push(fault::on_a_gpu(
-                    code,
-                    warpwise::Error::from(code).to_string(),
-                )),
+        match (fault, seen.findings.last()) {
+            (Some(_), Some(last)) if last.kind == FindingKind::InvalidLaunch => {
+                return Err(bad_input!("cannot launch {name}: {last}"));
             }
+            (Some(code), None) => seen.findings.push(fault::on_a_gpu(code)),
+            _ => {}
         }
         let outcome = Outcome {
             device: gpu.name().to_owned(),
-            printed: printed.unwrap_or_default(),
+            printed,
             findings: seen.findings,
             profile: seen.profile,
             ..Outcome::default()
         };
-        Ok((outcome, finished.is_ok()))
+        Ok((outcome, fault.is_none()))
     }
 }

@@ -118,6 +118,6 @@ impl Pattern {
     }
 
     pub fn launch(&self, bench: &Bench) -> Result<()> {
-        bench.run_warp(&self.ptx, &self.name, ARRAY_BYTES)
+        Ok(bench.run_warp(&self.ptx, &self.name, ARRAY_BYTES)?)
     }
 }

@@ -6,12 +6,18 @@ use warpwise_emulator::{AccessKind, Counters, LineProfile, Tools};
 
 /// The costs of the pattern's load and of its store, which are on lines of their own.
 fn profile(bench: &Bench, pattern: &Pattern) -> [Counters; 2] {
-    bench.driver.use_tools(Tools {
+    bench.gpu.driver().use_tools(Tools {
         profile: true,
         ..Tools::default()
     });
     pattern.launch(bench).unwrap();
-    let lines = bench.driver.take_observations().profile.unwrap().lines;
+    let lines = bench
+        .gpu
+        .driver()
+        .take_observations()
+        .profile
+        .unwrap()
+        .lines;
     [AccessKind::Load, AccessKind::Store].map(|kind| {
         let has_access =
             |line: &&LineProfile| line.samples.iter().any(|sample| sample.kind == kind);

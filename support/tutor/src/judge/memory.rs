@@ -1,7 +1,9 @@
 //! A case's buffers on the emulator: filled before the launch, and compared after it.
 
 use anyhow::Result;
-use warpwise_emulator::Device;
+use warpwise::Gpu;
+use warpwise::cust::memory::DeviceBuffer;
+use warpwise::internal::Region;
 use warpwise_words::grouped;
 
 use crate::case::{Buffer, Parameter};
@@ -14,7 +16,7 @@ pub struct Memory<'a> {
 
 struct Placed<'a> {
     buffer: &'a Buffer,
-    address: u64,
+    memory: DeviceBuffer<u8>,
     /// What it held at the launch, even if that was garbage.
     initial: Vec<u8>,
 }
@@ -27,14 +29,14 @@ pub fn size_of_parameter(parameter: &Parameter) -> usize {
 }
 
 impl<'a> Memory<'a> {
-    pub fn fill(device: &mut Device, parameters: &'a [Parameter]) -> Result<Self> {
+    pub fn fill(gpu: &Gpu, parameters: &'a [Parameter]) -> Result<Self> {
         let (mut arguments, mut buffers) = (Vec::new(), Vec::new());
         for parameter in parameters {
             match parameter {
                 Parameter::Scalar(bytes) => arguments.push(bytes.clone()),
                 Parameter::Buffer(buffer) => {
-                    let placed = Placed::new(device, buffer)?;
-                    arguments.push(placed.address.to_le_bytes().into());
+                    let placed = Placed::new(gpu, buffer)?;
+                    arguments.push(Region::of_buffer(&placed.memory).as_argument());
                     buffers.push(placed);
                 }
             }
@@ -43,30 +45,28 @@ impl<'a> Memory<'a> {
     }
 
     /// The first element that is not as it should be, in words.
-    pub fn first_wrong(&self, device: &Device) -> Result<Option<String>> {
-        let each = self.buffers.iter().map(|placed| placed.first_wrong(device));
+    pub fn first_wrong(&self) -> Result<Option<String>> {
+        let each = self.buffers.iter().map(Placed::first_wrong);
         each.filter_map(Result::transpose).next().transpose()
     }
 }
 
 impl<'a> Placed<'a> {
-    fn new(device: &mut Device, buffer: &'a Buffer) -> Result<Self> {
-        let mut initial = vec![0; buffer.len * buffer.element_bytes];
+    fn new(gpu: &Gpu, buffer: &'a Buffer) -> Result<Self> {
         // An empty slice still needs an address.
-        let address = device.allocate(initial.len().max(1) as u64)?;
-        device.name_buffer(address, buffer.name, buffer.element_bytes as u32)?;
-        if let Some(before) = &buffer.before {
-            device.write(address, before)?;
-        }
-        device.read(address, &mut initial)?;
+        let bytes: usize = (buffer.len * buffer.element_bytes).max(1);
+        let memory: DeviceBuffer<u8> =
+            gpu.named_buffer(buffer.name, bytes, buffer.element_bytes)?;
+        let region: Region = Region::of_buffer(&memory);
+        region.write(0, buffer.before.as_deref().unwrap_or_default())?;
         Ok(Self {
             buffer,
-            address,
-            initial,
+            initial: region.read()?,
+            memory,
         })
     }
 
-    fn first_wrong(&self, device: &Device) -> Result<Option<String>> {
+    fn first_wrong(&self) -> Result<Option<String>> {
         let &Buffer {
             name,
             len,
@@ -77,8 +77,7 @@ impl<'a> Placed<'a> {
         let Some(expected) = &self.buffer.after else {
             return Ok(None);
         };
-        let mut actual = vec![0; expected.len()];
-        device.read(self.address, &mut actual)?;
+        let actual: Vec<u8> = Region::of_buffer(&self.memory).read()?;
 
         let span = |i: usize| i * element_bytes..(i + 1) * element_bytes;
         let wrong: Vec<_> = (0..len)

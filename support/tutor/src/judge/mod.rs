@@ -3,8 +3,11 @@
 mod memory;
 mod source;
 
-use anyhow::Result;
-use warpwise_emulator::{Budgets, Device, Finding, FindingKind, Kernel, Launch, Profile, Tools};
+use anyhow::{Context, Result};
+use warpwise::internal::Watched;
+use warpwise::{Error, Gpu, Kernels, Launch, Ptx};
+use warpwise_emulator::{Budgets, Finding, FindingKind, Profile, Tools};
+use warpwise_nvidia::DeviceChoice;
 use warpwise_words::{counted, grouped, one_line};
 
 use crate::case::Case;
@@ -28,12 +31,12 @@ pub fn judge(exercise: &Exercise, source: &Source, ptx: &str) -> Result<Verdict>
     );
     let mut status = Status::Done;
     for case in &cases {
-        let mut device = Device::new(budgets());
-        let kernel = match find_kernel(&mut device, exercise, ptx, case) {
-            Ok(kernel) => kernel,
+        let gpu: Gpu = Gpu::choose(DeviceChoice::Emulator, budgets())?;
+        let kernels: Kernels = match load(&gpu, exercise, ptx, case) {
+            Ok(kernels) => kernels,
             Err(verdict) => return Ok(verdict),
         };
-        let profile = match run(&mut device, &kernel, case, source)? {
+        let profile = match run(&gpu, &kernels, exercise.kernel, case, source)? {
             Ok(profile) => profile,
             Err(mut verdict) => {
                 verdict.message += &source.remark_on_signature(exercise);
@@ -65,12 +68,7 @@ fn budgets() -> Budgets {
     }
 }
 
-fn find_kernel(
-    device: &mut Device,
-    exercise: &Exercise,
-    ptx: &str,
-    case: &Case,
-) -> Result<Kernel, Verdict> {
+fn load(gpu: &Gpu, exercise: &Exercise, ptx: &str, case: &Case) -> Result<Kernels, Verdict> {
     let wrong = |fault: &str| {
         let wanted = exercise.signature();
         Status::WrongSignature.because(format!(
@@ -83,54 +81,65 @@ fn find_kernel(
             exercise.kernel
         )));
     }
-    let kernel = (device.load(ptx)).and_then(|module| module.kernel(exercise.kernel));
-    let kernel = kernel.map_err(|error| {
+    let cannot_run = |error: Error| {
         Status::CompileError.because(format!(
             "error: the emulator cannot run this kernel: {error}"
         ))
-    })?;
-    let sizes = kernel.signature().params.iter().map(|param| param.size);
+    };
+    let modules: [&str; 1] = [ptx];
+    // SAFETY: no launcher is called on it.
+    let kernels: Kernels = gpu
+        .load(unsafe { Ptx::new(&modules) })
+        .map_err(cannot_run)?;
+    kernels.function(exercise.kernel).map_err(cannot_run)?;
+    let params = &kernels
+        .signature(exercise.kernel)
+        .map_err(cannot_run)?
+        .params;
+    let sizes = params.iter().map(|param| param.size);
     if !sizes.eq(case.parameters.iter().map(memory::size_of_parameter)) {
         return Err(wrong("the kernel's parameters have changed"));
     }
-    Ok(kernel)
+    Ok(kernels)
 }
 
 /// The case's profile, or what is wrong. A finding comes before a wrong result, which it explains.
 fn run(
-    device: &mut Device,
-    kernel: &Kernel,
+    gpu: &Gpu,
+    kernels: &Kernels,
+    kernel: &str,
     case: &Case,
     source: &Source,
 ) -> Result<Result<Profile, Verdict>> {
-    let memory = Memory::fill(device, &case.parameters)?;
-    let launch = Launch {
-        grid: case.grid,
-        block: case.block,
-        dynamic_shared_bytes: case.shared_bytes,
-        params: &memory.arguments,
-        tools: Tools {
-            check: true,
-            profile: !case.goals.is_empty(),
-        },
-        progress: None,
+    let memory: Memory = Memory::fill(gpu, &case.parameters)?;
+    let (check, profile): (bool, bool) = (true, !case.goals.is_empty());
+    gpu.driver().use_tools(Tools { check, profile });
+    let [grid, block] = [case.grid, case.block].map(<(u32, u32, u32)>::from);
+    let launch: Launch = kernels.launch(grid, block).shared_bytes(case.shared_bytes);
+    // SAFETY: the emulator checks every access, and the kernel is given no memory of the host's.
+    let watched: Watched = match unsafe { gpu.watch(launch, kernel, &memory.arguments) } {
+        Err(Error::Refused(why)) => return Ok(Err(refusal(case, &why))),
+        other => other?,
     };
-    let outcome = device.launch(kernel, &launch);
-    let has_finished = outcome.fault.is_none();
-    let wrong = if has_finished {
-        memory.first_wrong(device)?
+    let has_finished: bool = watched.fault.is_none();
+    let mut findings: Vec<Finding> = watched.seen.findings;
+    let wrong: Option<String> = if has_finished {
+        memory.first_wrong()?
     } else {
+        let fault: Finding = findings
+            .pop()
+            .context("the emulator stopped without a finding")?;
+        findings.insert(0, fault);
         None
     };
-    let findings: Vec<Finding> = outcome.fault.into_iter().chain(outcome.findings).collect();
 
     let status = match (findings.first(), &wrong) {
         (Some(finding), _) => Status::Finding(finding.kind),
         (None, Some(_)) => Status::WrongResult,
-        (None, None) => return Ok(Ok(outcome.profile.unwrap_or_default())),
+        (None, None) => return Ok(Ok(watched.seen.profile.unwrap_or_default())),
     };
     let mut parts = vec![format!("With {}:", case.title())];
-    parts.extend(printed(&outcome.printed));
+    parts.extend(printed(&watched.printed));
     let shown = findings.into_iter().take(MOST_FINDINGS);
     parts.extend(shown.map(|finding| source.render(without_budget_advice(finding))));
     parts.extend(match wrong {
@@ -138,6 +147,16 @@ fn run(
         None => has_finished.then(|| "The result was right this time, but only by luck.".into()),
     });
     Ok(Err(status.because(parts.join("\n\n"))))
+}
+
+/// A safe kernel's types and options can ask for a launch that the case is not.
+fn refusal(case: &Case, why: &str) -> Verdict {
+    let status: Status = Status::Finding(FindingKind::InvalidLaunch);
+    status.because(format!(
+        "With {}:\n\nerror[{}]: {why}\nhelp: the judge chooses the launch, so the kernel must accept this one",
+        case.title(),
+        status.name()
+    ))
 }
 
 /// A learner cannot raise the judge's budgets.
@@ -152,8 +171,7 @@ fn without_budget_advice(mut finding: Finding) -> Finding {
     finding
 }
 
-fn printed(bytes: &[u8]) -> Option<String> {
-    let text = String::from_utf8_lossy(bytes);
+fn printed(text: &str) -> Option<String> {
     let mut lines = text.lines().map(|line| format!("\n    {}", one_line(line)));
     let first: String = lines.by_ref().take(MOST_PRINTED_LINES).collect();
     let rest = match lines.count() {

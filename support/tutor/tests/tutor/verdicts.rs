@@ -104,6 +104,30 @@ const ATTEMPTS: &[Attempt] = &[
 ];
 
 #[test]
+fn a_safe_kernel_passes_or_is_told_why_it_cannot_be_launched() {
+    let verdict = |options: &str| {
+        let text = format!(
+            "use warpwise_kit::prelude::*;
+             #[kernel({options})]
+             pub fn first_index(numbers: PerThread<u32>) {{
+                 if let Some(number) = numbers.own() {{ *number = global_id() as u32 }}
+             }}"
+        );
+        judge_all(&[(find("first-index").unwrap(), text)], false).remove(0)
+    };
+    let (accepted, refused) = (verdict(""), verdict("one_block"));
+    assert!(accepted.is_done(), "{}", accepted.message);
+    assert_eq!(refused.status.name(), "invalid-launch");
+    assert_says(
+        &refused.message,
+        &[
+            "in 3 blocks of 4 threads",
+            "cannot launch first_index: it takes one block, not 3",
+        ],
+    );
+}
+
+#[test]
 fn each_attempt_is_told_what_is_wrong() {
     let text = |&(name, [old, new], ..): &Attempt| (find(name).unwrap(), altered(name, old, new));
     let work: Vec<_> = ATTEMPTS.iter().map(text).collect();

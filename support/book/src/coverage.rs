@@ -5,10 +5,11 @@ use std::path::Path;
 
 use anyhow::Result;
 use regex_lite::Regex;
+use warpwise_source::code_of;
 
+use crate::files;
 use crate::links::markdown;
 use crate::warpwise::Lesson;
-use crate::{files, source};
 
 const SUMMARY: &str = "docs/SUMMARY.md";
 const PHRASE_BOOK: &str = "docs/phrase-book.md";
@@ -80,12 +81,10 @@ pub fn phrases(root: &Path) -> Result<Vec<String>> {
     let cuda_word = Regex::new(CUDA_WORD)?;
     let mut missing = BTreeMap::new();
     for file in files::below(root, "originals", &["cu", "cuh"])? {
-        for line in files::read(root, &file)?.lines().map(source::code_of) {
-            for word in cuda_word.find_iter(&line) {
-                missing
-                    .entry(word.as_str().to_owned())
-                    .or_insert(file.clone());
-            }
+        for word in cuda_word.find_iter(&code_of(&files::read(root, &file)?)) {
+            missing
+                .entry(word.as_str().to_owned())
+                .or_insert(file.clone());
         }
     }
     let phrase_book = files::read(root, PHRASE_BOOK)?;

@@ -8,7 +8,6 @@ mod links;
 mod marker;
 mod mdbook;
 mod page;
-mod source;
 mod warpwise;
 
 use std::env;

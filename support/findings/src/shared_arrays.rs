@@ -1,7 +1,7 @@
 //! The names of Rust's shared arrays, which the compiler drops. Where in doubt, this gives up.
 
 use warpwise_emulator::{Finding, Location, Space};
-use warpwise_words::words;
+use warpwise_source::{Function, Language, words};
 
 use crate::Place;
 
@@ -35,22 +35,22 @@ fn shared_array_in<'a>(
         let mut names = shared_arrays(place.text.as_ref()?, function);
         if names.len() > 1 {
             let code = place.code()?;
-            names.retain(|name| words(code).any(|word| word == *name));
+            names.retain(|name| words(code).any(|word| word == name));
         }
-        (names.len() == 1).then(|| names[0].to_owned())
+        (names.len() == 1).then(|| names.remove(0))
     })
 }
 
 /// Each `name` of a `let name = shared!(…)` in the function.
-fn shared_arrays<'a>(source: &'a str, function: &str) -> Vec<&'a str> {
-    let defined = |line| words(line).skip_while(|&word| word != "fn").nth(1);
-    let from_here = source
-        .lines()
-        .skip_while(|line| defined(line) != Some(function));
-    let body = from_here.skip(1).take_while(|line| defined(line).is_none());
-    body.filter(|line| line.contains("shared!") || line.contains("shared_array!"))
-        .filter_map(|line| words(line.trim().strip_prefix("let ")?).find(|&word| word != "mut"))
-        .collect()
+fn shared_arrays(source: &str, function: &str) -> Vec<String> {
+    let function: Option<Function> = Function::find(source, Language::Rust, function);
+    (function
+        .iter()
+        .flat_map(|function: &Function| function.body.lines()))
+    .filter(|line: &&str| line.contains("shared!") || line.contains("shared_array!"))
+    .filter_map(|line: &str| words(line.trim().strip_prefix("let ")?).find(|&word| word != "mut"))
+    .map(str::to_owned)
+    .collect()
 }
 
 #[cfg(test)]

@@ -1,4 +1,4 @@
-//! Numbers, times and a user's text as they stand in a sentence, and the words of a line of code.
+//! Numbers, times and a user's text as they stand in a sentence.
 
 use std::fmt::Display;
 
@@ -40,15 +40,6 @@ pub fn one_line(text: &str) -> String {
         }
     };
     text.chars().map(spell).collect()
-}
-
-pub fn is_in_word(c: char) -> bool {
-    c.is_alphanumeric() || c == '_'
-}
-
-pub fn words(code: &str) -> impl Iterator<Item = &str> {
-    code.split(|c| !is_in_word(c))
-        .filter(|word| !word.is_empty())
 }
 
 #[cfg(test)]

@@ -1,12 +1,13 @@
 //! Code, chosen by lines of `FILE ITEM… [from TEXT [to TEXT]]`.
 
+use std::ops::Range;
 use std::path::Path;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Error, Result, bail};
+use warpwise_source::{Language, Lines};
 
 use super::fenced;
 use crate::files;
-use crate::source::{self, Language};
 
 /// Two languages stand side by side in the book. A git host drops the classes and stacks them.
 pub fn render(root: &Path, selectors: &[Vec<String>]) -> Result<String> {
@@ -37,19 +38,46 @@ pub fn render(root: &Path, selectors: &[Vec<String>]) -> Result<String> {
 }
 
 fn select(text: &str, language: Language, words: &[String]) -> Result<String> {
-    let lines: Vec<_> = text.lines().collect();
-    let item = |name: &str| source::item(&lines, language, name);
-    let part = |name: &str, from, to| {
-        let part = source::part(item(name)?, from, to).with_context(|| format!("in `{name}`"))?;
-        Ok(source::unindented(part))
+    let lines: Lines = Lines::new(text, language);
+    let item = |name: &str| lines.definition(name).map_err(Error::msg);
+    let shown = |range: Range<usize>| unindented(&lines.text[range]);
+    let part = |name: &str, from: &str, to: &str| {
+        let part: Result<Range<usize>> = lines.part(item(name)?, from, to).map_err(Error::msg);
+        part.map(shown).with_context(|| format!("in `{name}`"))
     };
     match words.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         [name, "from", from] => part(name, from, from),
         [name, "from", from, "to", to] => part(name, from, to),
         ref names if !names.is_empty() && !names.contains(&"from") => {
-            let items = names.iter().map(|name| item(name).map(source::unindented));
+            let items = names.iter().map(|name| item(name).map(shown));
             Ok(items.collect::<Result<Vec<_>>>()?.join("\n\n"))
         }
         _ => bail!("expected `ITEM…` or `ITEM from TEXT [to TEXT]`"),
+    }
+}
+
+fn unindented(lines: &[&str]) -> String {
+    let written = lines.iter().filter(|line: &&&str| !line.trim().is_empty());
+    let indents = written.map(|line: &&str| line.len() - line.trim_start_matches(' ').len());
+    let margin: usize = indents.min().unwrap_or(0);
+    let cut = lines
+        .iter()
+        .map(|line: &&str| line.get(margin..).unwrap_or(""));
+    Vec::from_iter(cut).join("\n")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_part_loses_its_margin_and_keeps_its_comment() {
+        let text = "fn f() {\n    // Why.\n    let b = a\n        .twice();\n    done()\n}";
+        let part = select(
+            text,
+            Language::Rust,
+            &["f", "from", "let b"].map(String::from),
+        );
+        assert_eq!(part.unwrap(), "// Why.\nlet b = a\n    .twice();");
     }
 }

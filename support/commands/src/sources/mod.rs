@@ -1,19 +1,18 @@
 //! The text behind a place in a kernel: the learner's own source, or else the PTX.
 
-mod item;
 mod listing;
-mod names;
 
 use std::borrow::Cow;
 use std::fs;
 use std::path::Path;
 
-use warpwise_emulator::Location;
+use warpwise_emulator::{Finding, Location};
 use warpwise_findings::Place;
 use warpwise_harness::files::Files;
+use warpwise_source::{Function, Language};
 
-pub use item::Item;
 pub use listing::{Listing, host_code};
+pub use warpwise_source::Item;
 
 use warpwise_harness::input;
 
@@ -47,6 +46,17 @@ impl<'a> Sources<'a> {
             }
             (None, Self::Embedded(_)) => in_ptx("PTX".to_owned(), None),
         }
+    }
+
+    /// Calls a Rust shared array by the name that its `let` gives it.
+    pub fn name_shared_array(self, finding: &mut Finding) {
+        warpwise_findings::name_shared_array(finding, |location: &Location| self.place(location));
+    }
+
+    /// A name for each of the `count` PTX parameters of a kernel that is defined in `file`.
+    pub fn parameter_names(self, file: &str, kernel: &str, count: usize) -> Option<Vec<String>> {
+        let function: Function = Function::find(&self.text(file)?, Language::of(file), kernel)?;
+        (function.parameter_names()).filter(|names: &Vec<String>| names.len() == count)
     }
 
     fn text(self, file: &str) -> Option<Cow<'a, str>> {

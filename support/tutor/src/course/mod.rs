@@ -8,6 +8,7 @@ mod indices;
 mod speed;
 
 use anyhow::{Context, Result};
+use warpwise_source::{Function, Language};
 use warpwise_words::counted;
 
 use crate::case::Case;
@@ -98,12 +99,8 @@ impl Task {
 
 /// `fn name(a: A, b: B)`, on one line.
 pub(crate) fn signature_in(source: &str, kernel: &str) -> Option<String> {
-    let (_, rest) = source.split_once(&format!("fn {kernel}("))?;
-    let words: Vec<_> = rest.split_once(')')?.0.split_whitespace().collect();
-    Some(format!(
-        "fn {kernel}({})",
-        words.join(" ").trim_end_matches(',')
-    ))
+    let function: Function = Function::find(source, Language::Rust, kernel)?;
+    Some(format!("fn {kernel}({})", function.parameters))
 }
 
 fn elements(len: usize) -> String {

@@ -134,7 +134,6 @@ fn a_variant_shows_its_own_kernels_and_no_others() {
             source.contains("Any grid. A thread for every four"),
             "{source}"
         );
-        // The kit has a `grid_stride` too, and that is the one which `tuned` calls.
         assert!(!source.contains("Neighbouring threads"), "{source}");
     }
     for ptx in sides("ray-tracer --variant constant --ptx") {
@@ -143,6 +142,31 @@ fn a_variant_shows_its_own_kernels_and_no_others() {
             "{ptx}"
         );
     }
+}
+
+#[test]
+fn a_generic_kernel_stands_beside_its_template_and_before_its_helpers() {
+    let [c, rust] = sides("vector-add --variant tuned");
+    let row = |side: &str, text: &str| {
+        let found = side.lines().position(|line| line.contains(text));
+        found.unwrap_or_else(|| panic!("no {text:?} in {side}"))
+    };
+    assert_eq!(row(&c, "// Any grid."), row(&rust, "/// Any grid."));
+    assert!(row(&c, "void tuned(") < row(&c, "KERNELS(tuned)"));
+    for helper in ["struct Quad", "fn in_fours", "trait Number"] {
+        assert!(row(&rust, "fn add_tuned<") < row(&rust, helper));
+    }
+}
+
+#[test]
+fn constants_and_raw_kernels_keep_their_attributes() {
+    let [_, rust] = sides("convolution --variant tiled");
+    assert!(rust.contains("#[constant]\n pub static FILTER:"), "{rust}");
+    let [_, rust] = sides("thread-ids --variant 2d");
+    assert!(
+        rust.contains("#[cuda_std::kernel]\n pub unsafe fn ids_2d("),
+        "{rust}"
+    );
 }
 
 #[test]

@@ -37,12 +37,14 @@ fn unseen<'a>(items: impl IntoIterator<Item = &'a Item>, rows: &[Row]) -> Vec<&'
     unseen
 }
 
-/// A row for each name that both languages have, and a last one for the rest. The call of a macro
-/// that defines kernels has no name in either, which pairs those too.
+/// A row for the kernels, whatever each is called. Then one for each name that both languages have,
+/// and a last one for the rest.
 fn paired(mut rest: Row) -> Vec<Row> {
+    let kernels: Row =
+        (rest.each_mut()).map(|side: &mut Vec<&Item>| side.drain(..side.len().min(1)).collect());
     let name = |item: &Item| item.names.first().map(|name| name.to_lowercase());
     let names: Vec<_> = rest[1].iter().map(|item| name(item)).collect();
-    let mut rows = Vec::new();
+    let mut rows: Vec<Row> = vec![kernels];
     for wanted in names {
         if rest
             .iter()

@@ -24,10 +24,15 @@ impl Listing {
             Language::Rust => format!("{RUST_KERNELS}/{}.rs", lesson.replace('-', "_")),
             _ => original(lesson),
         }];
+        let root: String = format!("{RUST_KERNELS}/lib.rs");
+        let root: Vec<Item> = Item::all_in(&root, embedded.text(&root).unwrap_or_default());
         let (mut items, mut read) = (Vec::new(), 0);
         while let Some(file) = files.get(read) {
             let own = Item::all_in(file, embedded.text(file).unwrap_or_default());
-            for other in own.iter().filter_map(file_named_by) {
+            for other in own
+                .iter()
+                .filter_map(|item: &Item| file_named_by(item, &root))
+            {
                 if !files.contains(&other) && other != C_KIT {
                     files.push(other);
                 }
@@ -59,7 +64,8 @@ impl Listing {
         Self::new(functions.chain(variables).collect(), &module)
     }
 
-    /// The PTX says which kernels there are, since macros define some of them.
+    /// The PTX says which kernels there are. One that a macro of C or a generic function of Rust
+    /// makes has no item of its name, and is found by its first line.
     fn new(items: Vec<Item>, module: &Module) -> Result<Self> {
         let mut kernels = Vec::new();
         for kernel in module.functions.iter().filter(|one| one.is_kernel) {
@@ -68,9 +74,6 @@ impl Listing {
                 .and_then(|(file, line)| Some((module.files.get(&file)?, line)));
             let find = |is_it: &dyn Fn(&Item) -> bool| items.iter().position(is_it);
             let index = find(&|item| item.defines(name))
-                .or_else(|| {
-                    find(&|item| item.file.ends_with(".rs") && item.mentions().contains(name))
-                })
                 .or_else(|| find(&|item| start.is_some_and(|(file, line)| item.holds(file, line))))
                 .with_context(|| format!("cannot find the source of the kernel {name}"))?;
             kernels.push((name.clone(), index));
@@ -152,8 +155,9 @@ fn original(lesson: &str) -> String {
     format!("originals/{lesson}.cu")
 }
 
-/// The file that an `#include`, a `mod` or a `use crate::` brings in.
-fn file_named_by(item: &Item) -> Option<String> {
+/// The file that an `#include`, a `mod` or a `use crate::` brings in. `root` is the items of
+/// `lib.rs`, which passes on names from its modules.
+fn file_named_by(item: &Item, root: &[Item]) -> Option<String> {
     let last_line = item.text.lines().last()?;
     if let Some(quoted) = last_line.strip_prefix("#include \"") {
         let (path, _) = quoted.split_once('"')?;
@@ -167,7 +171,13 @@ fn file_named_by(item: &Item) -> Option<String> {
         Some(format!("{}/{module}.rs", item.file.strip_suffix(".rs")?))
     } else {
         match &item.imports()[..] {
-            [root, module, ..] if root == "crate" => Some(format!("{RUST_KERNELS}/{module}.rs")),
+            [start, name, ..] if start == "crate" => {
+                let mut exports = root.iter().map(Item::imports);
+                let path: Option<Vec<String>> =
+                    exports.find(|path: &Vec<String>| path.contains(name));
+                let module: &String = path.iter().flatten().next().unwrap_or(name);
+                Some(format!("{RUST_KERNELS}/{module}.rs"))
+            }
             _ => None,
         }
     }

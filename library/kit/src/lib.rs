@@ -31,6 +31,7 @@ extern crate warpwise_kernel_runtime;
 mod advice;
 mod bytes;
 mod constant;
+mod entry;
 mod maths;
 mod matrix;
 mod output;
@@ -82,11 +83,12 @@ pub mod prelude {
 /// What the macros expand to. It is not public.
 #[doc(hidden)]
 pub mod macro_support {
-    pub use bytemuck::{NoUninit, Pod};
+    pub use bytemuck::{CheckedBitPattern, Pod};
     pub use cuda_std;
     #[cfg(target_os = "cuda")]
     pub use warpwise_kernel_runtime::nvvm_internal;
 
+    pub use crate::entry::{checked, lend, whole_warp};
     pub use crate::place::{assume_block, assume_dimensions, assume_one_block};
     pub use crate::print::{ByReference, Shown, print};
     pub use crate::slot::claim_all;

@@ -37,13 +37,13 @@ impl Texture {
 #[derive(Clone, Copy, Debug)]
 pub struct Texels<'a>(Texture, PhantomData<&'a [f32]>);
 
-impl Texels<'_> {
+impl<'a> Texels<'a> {
     /// # Safety
     /// The texture exists, and nobody writes its memory while the result is in use.
     #[doc(hidden)]
     #[inline(always)]
-    pub unsafe fn new(texture: Texture) -> Self {
-        Self(texture, PhantomData)
+    pub unsafe fn new(texture: &'a Texture) -> Self {
+        Self(*texture, PhantomData)
     }
 
     /// As [`Texture::fetch`].

@@ -116,6 +116,19 @@ impl Warp<'_> {
         self.pass(value, lane, from_lane)
     }
 
+    /// The `value` of lane 0. A shuffle may stand under a condition on this.
+    #[inline(always)]
+    pub fn broadcast<T: Pod>(self, value: T) -> T {
+        /// # Safety
+        /// As for `from_lane`, and all lanes name the same one.
+        #[inline(always)]
+        unsafe fn from_one_lane(word: u32, lane: u32, members: u32) -> u32 {
+            // SAFETY: the caller's promise.
+            unsafe { proof::one_per_warp(from_lane(word, lane, members)) }
+        }
+        self.pass(value, 0, from_one_lane)
+    }
+
     /// The `value` of the lane `distance % 32` below, or this lane's own where there is none:
     /// C's `__shfl_up_sync`.
     #[inline(always)]

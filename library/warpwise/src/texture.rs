@@ -6,7 +6,8 @@ use cust::sys::{
     self, CUDA_RESOURCE_DESC, CUDA_TEXTURE_DESC, CUarray_format, CUresourcetype, CUtexObject,
 };
 
-use crate::error::{Result, status};
+use crate::error::{Result, refuse, status};
+use crate::gpu::Gpu;
 
 /// A buffer of floats that a kernel can also read as `Texels`. Otherwise it is the buffer.
 #[derive(Debug)]
@@ -16,16 +17,22 @@ pub struct Texture {
     /// What the object reads, whatever is done to `buffer`.
     pub(crate) floats: DeviceSlice<f32>,
     buffer: DeviceBuffer<f32>,
+    /// Its handle would mean another texture on another thread's device.
+    _gpu: Gpu,
 }
 
 impl Texture {
     /// C's `cudaCreateTextureObject`, for linear memory.
     pub fn new(buffer: DeviceBuffer<f32>) -> Result<Self> {
+        let Some(_gpu) = Gpu::current() else {
+            return refuse!("a texture needs an open `Gpu`");
+        };
         let (address, bytes): (u64, usize) = (buffer.as_device_ptr().as_raw(), 4 * buffer.len());
         Ok(Self {
             object: TextureObject::new(address, bytes, CUarray_format::CU_AD_FORMAT_FLOAT, 1)?,
             floats: *buffer,
             buffer,
+            _gpu,
         })
     }
 }

@@ -11,6 +11,7 @@ use cust::memory::DeviceBuffer;
 use warpwise_driver::Observations;
 use warpwise_ptx::Signature;
 
+use crate::contract::{Contract, Parameter};
 use crate::error::{Error, Result};
 use crate::gpu::Gpu;
 use crate::kernels::Kernels;
@@ -27,7 +28,10 @@ pub struct Watched {
 #[doc(hidden)]
 impl Gpu {
     /// A buffer that findings call `name`. The checker knows which of its bytes nobody has written.
-    pub fn named_buffer(
+    ///
+    /// # Safety
+    /// No launcher gets it before it is written: a safe kernel counts on that.
+    pub unsafe fn named_buffer(
         &self,
         name: &str,
         bytes: usize,
@@ -71,5 +75,28 @@ impl Gpu {
 impl Kernels {
     pub fn signature(&self, kernel: &str) -> Result<&Signature> {
         Ok(&self.entry(kernel)?.signature)
+    }
+
+    /// Of a safe kernel, a name for each parameter that it has in the PTX.
+    pub fn parameter_names(&self, kernel: &str) -> Option<Vec<String>> {
+        let names = |one: &Parameter| {
+            let rows: bool = one.role.has_rows();
+            let parts = [
+                ("", one.is_passed()),
+                (".len()", one.has_len()),
+                (".width", rows),
+                (".height", rows),
+            ];
+            parts.map(|(part, is_there)| is_there.then(|| format!("{}{part}", one.name)))
+        };
+        let contract: &Contract = self.entry(kernel).ok()?.contract.as_ref()?;
+        Some(
+            contract
+                .parameters
+                .iter()
+                .flat_map(names)
+                .flatten()
+                .collect(),
+        )
     }
 }

@@ -8,10 +8,12 @@ use regex_lite::Regex;
 use warpwise_source::code_of;
 
 use crate::files;
+use crate::include::catch;
 use crate::links::markdown;
 use crate::warpwise::Lesson;
 
 const SUMMARY: &str = "docs/SUMMARY.md";
+const CATCHES: &str = "docs/what-rust-catches.md";
 const PHRASE_BOOK: &str = "docs/phrase-book.md";
 
 /// What CUDA adds to C, and the functions of C that it has on the device too.
@@ -73,6 +75,21 @@ pub fn pictures(root: &Path, pages: &[String]) -> Result<Vec<String>> {
     Ok(unused
         .iter()
         .map(|picture| format!("no page shows {picture}: remove it"))
+        .collect())
+}
+
+/// The page shows each classic mistake, and names the GPU that it ran on.
+pub fn catches(root: &Path) -> Result<Vec<String>> {
+    let page: String = files::read(root, CATCHES)?;
+    let needed = catch::recorded(root)?
+        .into_iter()
+        .map(|(name, did)| match name.as_str() {
+            "device" => did,
+            _ => format!("<!-- include catch {name} -->"),
+        });
+    let missing = needed.filter(|text: &String| !page.contains(text));
+    Ok(missing
+        .map(|text: String| format!("{CATCHES} lacks `{text}`"))
         .collect())
 }
 

@@ -77,6 +77,7 @@ fn make(
     }
     problems.extend(coverage::lessons(root, &lessons)?);
     problems.extend(coverage::summary(root)?);
+    problems.extend(coverage::catches(root)?);
     problems.extend(coverage::phrases(root)?);
     problems.extend(coverage::pictures(root, &pages)?);
 

@@ -25,7 +25,7 @@ pub fn expand(request: syn::parse::ParseStream, item: TokenStream) -> Result<Tok
 /// The linker puts it in the PTX module that is named after its Rust module.
 fn exported(item: TokenStream) -> TokenStream {
     quote! {
-        #[unsafe(link_section = concat!("kernel:", module_path!()))]
+        #[unsafe(link_section = ::core::concat!("kernel:", ::core::module_path!()))]
         #item
     }
 }
@@ -47,10 +47,13 @@ fn kernel(mut function: ItemFn) -> TokenStream {
             .sig
             .inputs
             .push(parse_quote!(#start: &[#element; 0]));
-        function.sig.inputs.push(parse_quote!(#len: usize));
+        function
+            .sig
+            .inputs
+            .push(parse_quote!(#len: ::core::primitive::usize));
         let pattern = &slice.pat;
         let rebuild = parse_quote! {
-            let #pattern = unsafe { ::core::slice::from_raw_parts(#start.as_ptr(), #len) };
+            let #pattern = unsafe { ::core::slice::from_raw_parts(<[#element]>::as_ptr(#start), #len) };
         };
         function.block.stmts.insert(0, rebuild);
     }

@@ -30,6 +30,10 @@ use syn::parse::{ParseStream, Parser};
 /// | `Shared<…>` | nothing | |
 /// | `Warp` | nothing | blocks are whole warps |
 ///
+/// `T` is plain data: a number, an array of plain data, or a `#[repr(C)]` struct that derives
+/// `bytemuck::Pod` and [`DeviceCopy`]. A tuple or a `bool` is not. A value may also be a `char`, or an
+/// enum that derives `NoUninit` and `CheckedBitPattern`.
+///
 /// In place of a slice `[T]` there may be an array `[T; N]`, whose length is then checked, or one
 /// `T`, for which the host passes a `DeviceBox`. Write these types as they are here, not through an
 /// alias. Whatever a kernel writes must not overlap any other argument.

@@ -77,6 +77,12 @@ const TO_BE_RIGHT: &[Edit] = &[
         "msg.bytes().flat_map(|byte| ::core::iter::repeat_n(byte, 1 + usize::from(byte == b'%')))\
             .chain([0]).collect::<::alloc::vec::Vec<u8>>()",
     ),
+    // `malloc` aligns to 16 bytes, whatever is asked. Refusing more ends the kernel.
+    edit(
+        "mem.rs",
+        "malloc(layout.size()) as *mut u8",
+        "if layout.align() > 16 { ::core::ptr::null_mut() } else { malloc(layout.size()) as *mut u8 }",
+    ),
     // A failed assertion passes C strings.
     edit("io.rs", r#"\nright: {:?}","#, r#"\nright: {:?}\0","#).times(2),
     edit(

@@ -2,8 +2,9 @@
 
 use core::hint::black_box;
 use core::mem;
+use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::{CheckedBitPattern, NoUninit, Pod, Zeroable};
 use warpwise_kit::prelude::*;
 
 type Cells = [u32; 64];
@@ -107,4 +108,72 @@ pub fn sum_by_plan(plan: Plan, first: &u32, total: PerBlock<u32>, sums: Shared<C
 pub fn panic_before_a_barrier(out: PerThread<u32>, cells: Shared<Cells>) {
     assert!(me() != 40);
     put(out, mirrored(1, cells));
+}
+
+#[inline(never)]
+fn mirrored_apart(value: u32, cells: Shared<Cells>) -> u32 {
+    mirrored(value, cells)
+}
+
+#[kernel]
+pub fn wait_in_a_function_of_its_own(out: PerThread<u32>, cells: Shared<Cells>) {
+    let (mut cells, mut value, mut time) = (cells.reusable(), me() as u32, 0.0);
+    while time < threads() as f32 / 64.0 {
+        value = mirrored_apart(value, sync(cells.reuse()));
+        time += 0.4;
+    }
+    put(out, value);
+}
+
+/// Each warp takes tickets until there are none, and adds up its lanes for each.
+#[kernel]
+pub fn share_a_queue(tickets: &AtomicU32, total: &AtomicU32, warp: Warp) {
+    let take = || {
+        if warp.lane() == 0 {
+            tickets.fetch_add(1, Relaxed)
+        } else {
+            0
+        }
+    };
+    while warp.broadcast(take()) < 10 {
+        total.fetch_add(warp.shuffle_xor(warp.lane() as u32, 1), Relaxed);
+    }
+}
+
+#[derive(Clone, Copy, CheckedBitPattern, NoUninit)]
+#[repr(u32)]
+pub enum Place {
+    First,
+    Second,
+    #[cfg(not(target_os = "cuda"))]
+    Thousandth = 999,
+}
+
+#[kernel]
+pub fn look_up(place: Place, negate: bool, table: &[i32; 2], found: &mut i32) {
+    *found = table[place as usize] * if negate { -1 } else { 1 };
+}
+
+/// The macros' own code must not pick these up.
+pub mod hygiene {
+    use super::*;
+
+    #[allow(dead_code)]
+    trait Elsewhere {
+        fn as_ptr(&self) -> *const warpwise_kit::Slot<i32> {
+            core::ptr::null()
+        }
+    }
+    impl<T> Elsewhere for [T; 0] {}
+
+    #[allow(non_camel_case_types, dead_code, clippy::upper_case_acronyms)]
+    enum u32 {
+        MAX = 1,
+    }
+
+    #[kernel]
+    pub fn count_lanes(out: PerThread<i32>, warp: Warp) {
+        let lanes = warp.ballot(true).count_ones();
+        *out.own().unwrap() = lanes as i32;
+    }
 }

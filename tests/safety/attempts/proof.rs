@@ -330,3 +330,15 @@ pub fn by_a_static_that_an_earlier_launch_may_write() {
         thread::sync_threads(); //~ this barrier
     }
 }
+
+/// Whether the two are fused alike may differ between the proof's copy and the PTX.
+#[kernel]
+pub fn by_two_roundings(a: f32, b: f32, c: f32) {
+    #[inline(never)]
+    fn product(a: f32, b: f32) -> f32 {
+        a * b
+    }
+    if (product(a, b) + c).to_bits() != (a * b + c).to_bits() && me() == 0 {
+        thread::sync_threads(); //~ this barrier
+    }
+}

@@ -36,4 +36,7 @@ struct Holder<'a>(&'a Cell<u32>);
 #[kernel]
 fn a_cell_inside_a_value(_out: Holder) {} //~ NoUninit
 
+#[kernel]
+fn malloc() {} //~ would replace a function
+
 fn main() {}

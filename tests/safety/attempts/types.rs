@@ -128,6 +128,10 @@ fn launch_from_another_thread(kernels: warpwise::Kernels) {
     std::thread::spawn(move || make_a_warp(kernels.launch(1, 1))); //~ cannot be sent
 }
 
+fn take_a_texture_to_another_device(texture: warpwise::Texture) {
+    std::thread::spawn(move || drop(texture)); //~ cannot be sent
+}
+
 fn outrun_the_default_stream(launch: warpwise::Launch, stream: &cust::stream::Stream) {
     _ = launch.in_stream(stream); //~ unsafe
 }

@@ -154,3 +154,11 @@ fn every_printed_line_appears_as_written() {
         assert_eq!(text.matches(&line).count(), 2, "{text}");
     }
 }
+
+#[test]
+fn a_table_of_format_1_is_read() {
+    let table = include_bytes!("../../fixtures/format-1/table.csv");
+    Desk::new()
+        .with("table", table)
+        .assert_all("dot --input table", 11);
+}

@@ -26,7 +26,7 @@ fn a_new_kernel_runs_at_once() {
 
 #[test]
 fn errors_and_findings_in_rust_point_at_the_learners_lines() {
-    let learner = Learner::starting_in("rust");
+    let learner = Learner::of_long_standing();
     learner.edit("kernel.rs", "output[i]", "output[0]");
     assert_says(
         &learner.xtask(&TRY, 1),
@@ -54,6 +54,40 @@ fn errors_and_findings_in_c_point_at_the_learners_lines() {
 }
 
 #[test]
+fn a_safe_kernel_is_held_to_its_contract_and_its_proof() {
+    let learner = Learner::starting_in("rust");
+    let flat = learner.xtask(&["try", "mine", "--block", "4,2"], 2);
+    assert_says(&flat, &["cannot launch scale", "1-D"]);
+
+    learner.edit("kernel.rs", "*mine =", "thread::sync_threads();\n*mine =");
+    let text = learner.xtask(&TRY, 2);
+    assert_says(
+        &text,
+        &[
+            "part of a block",
+            "kernel.rs:12:",
+            "output.own()",
+            "help: move",
+        ],
+    );
+}
+
+#[test]
+fn a_raw_array_in_the_kits_kernel_keeps_its_name() {
+    let learner = Learner::starting_in("rust");
+    learner.edit("kernel.rs", "pub fn", "pub unsafe fn");
+    let array = "let cells = warpwise_kit::shared!(warpwise_kit::Slot<f32>; 4);\n";
+    learner.edit(
+        "kernel.rs",
+        "*mine = factor",
+        &format!(
+            "{array}*mine = unsafe {{ cells[1].set(me() as f32); cells[me() % 4].get() }} + factor"
+        ),
+    );
+    assert_says(&learner.xtask(&TRY, 1), &["`cells[1]`"]);
+}
+
+#[test]
 fn the_linker_speaks_for_itself() {
     let learner = Learner::starting_in("rust");
     learner.edit("kernel.rs", "#[kernel]", "");
@@ -64,7 +98,7 @@ fn the_linker_speaks_for_itself() {
 
 #[test]
 fn the_file_and_the_options_set_the_launch() {
-    let learner = Learner::starting_in("rust");
+    let learner = Learner::of_long_standing();
     learner.edit("launch.txt", "f32=10", "f32=-1");
     learner.edit("launch.txt", "f32[6] ", "f32[6]=0 ");
     let options = ["try", "mine", "--grid", "1", "--block", "2", "--profile"];

@@ -28,6 +28,15 @@ impl Learner {
         learner
     }
 
+    /// Their files are of format 1, and their kernel is on `cuda_std`'s `#[kernel]`.
+    fn of_long_standing() -> Self {
+        let learner = Self::starting_in("rust");
+        for name in ["kernel.rs", "launch.txt"] {
+            fs::copy(format!("fixtures/format-1/mine/{name}"), learner.file(name)).unwrap();
+        }
+        learner
+    }
+
     fn file(&self, name: &str) -> PathBuf {
         self.folder.path().join("mine").join(name)
     }

@@ -132,12 +132,12 @@ impl<'a, A: Array + ?Sized> Shared<'a, A> {
     }
 }
 
-impl<T: Pod, const LEN: usize> Shared<'_, [T; LEN]> {
+impl<'a, T: Pod, const LEN: usize> Shared<'a, [T; LEN]> {
     /// # Safety
     /// `array` is in shared memory. Each thread makes one of these, and has no other way to it.
     #[doc(hidden)]
     #[inline(always)]
-    pub unsafe fn fixed(array: *mut [T; LEN]) -> Self {
+    pub unsafe fn fixed(_launch: &'a (), array: *mut [T; LEN]) -> Self {
         const { assert!(size_of::<[T; LEN]>() > 0, "a shared array cannot be empty") };
         Self::over(array)
     }
@@ -176,12 +176,12 @@ impl<'a, T: Pod, const PITCH: usize, const HEIGHT: usize> Shared<'a, [[T; PITCH]
     }
 }
 
-impl<T: Pod> Shared<'_, [T]> {
+impl<'a, T: Pod> Shared<'a, [T]> {
     /// # Safety
     /// Each thread makes one of these, and has no other way to dynamic shared memory.
     #[doc(hidden)]
     #[inline(always)]
-    pub unsafe fn dynamic() -> Self {
+    pub unsafe fn dynamic(_launch: &'a ()) -> Self {
         const { assert!(size_of::<T>() > 0 && align_of::<T>() <= DYNAMIC_ALIGNMENT) };
         // SAFETY: a launch gives one size for all.
         let bytes: u32 = unsafe { proof::one_per_block(dynamic_smem_size()) };

@@ -1,4 +1,4 @@
-//! Code, chosen by lines of `FILE ITEM… [from TEXT [to TEXT]]`.
+//! Code, chosen by lines of `FILE [ITEM…] [from TEXT [to TEXT]]`.
 
 use std::ops::Range;
 use std::path::Path;
@@ -37,7 +37,7 @@ pub fn render(root: &Path, selectors: &[Vec<String>]) -> Result<String> {
     })
 }
 
-fn select(text: &str, language: Language, words: &[String]) -> Result<String> {
+pub fn select(text: &str, language: Language, words: &[String]) -> Result<String> {
     let lines: Lines = Lines::new(text, language);
     let item = |name: &str| lines.definition(name).map_err(Error::msg);
     let shown = |range: Range<usize>| unindented(&lines.text[range]);
@@ -46,9 +46,10 @@ fn select(text: &str, language: Language, words: &[String]) -> Result<String> {
         part.map(shown).with_context(|| format!("in `{name}`"))
     };
     match words.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        [] => Ok(text.trim_end().to_owned()),
         [name, "from", from] => part(name, from, from),
         [name, "from", from, "to", to] => part(name, from, to),
-        ref names if !names.is_empty() && !names.contains(&"from") => {
+        ref names if !names.contains(&"from") => {
             let items = names.iter().map(|name| item(name).map(shown));
             Ok(items.collect::<Result<Vec<_>>>()?.join("\n\n"))
         }

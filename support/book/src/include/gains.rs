@@ -65,6 +65,18 @@ mod tests {
     use super::*;
 
     #[test]
+    fn figures_of_format_1_are_read() {
+        let figures = Figures::parse(include_str!(
+            "../../../../tests/fixtures/format-1/bench.json"
+        ))
+        .unwrap();
+        let lines = [["dot", "ramp", "268435456", "cublas"]
+            .map(String::from)
+            .to_vec()];
+        assert!(table(&figures, &lines).unwrap().ends_with("| 1.03× |"));
+    }
+
+    #[test]
     fn the_gain_is_over_a_right_result_that_is_not_in_rust() {
         let rows = [
             ("tuned", "c", 1.0),

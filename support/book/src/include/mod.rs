@@ -1,5 +1,6 @@
 //! What a page can include: one module for each kind of block.
 
+pub mod catch;
 mod code;
 mod command;
 mod figures;
@@ -31,6 +32,7 @@ impl Sources<'_> {
             "lessons" => Ok(self.index(page)),
             kind if lines.is_empty() => bail!("`include {kind}` does not say what to include"),
             "code" => code::render(self.root, lines),
+            "catch" => catch::render(self.root, lines),
             "ptx" => ptx::render(self.root, lines),
             "output" => command::with_output(self.warpwise, lines),
             "command" => command::alone(self.warpwise, lines),
@@ -39,7 +41,7 @@ impl Sources<'_> {
             "gains" => gains::render(self.root, lines),
             kind => {
                 bail!(
-                    "`{kind}` is none of code, ptx, output, command, picture, ladder, gains, lessons"
+                    "`{kind}` is none of code, catch, ptx, output, command, picture, ladder, gains, lessons"
                 )
             }
         }

@@ -76,9 +76,11 @@ impl<'a> Memory<'a> {
     }
 
     fn allocate(&mut self, name: &str, array: &Array) -> Result<Vec<u8>> {
-        let buffer: DeviceBuffer<u8> =
+        // SAFETY: it goes to no launcher.
+        let buffer: DeviceBuffer<u8> = unsafe {
             self.gpu
-                .named_buffer(name, array.bytes, array.element.bytes)?;
+                .named_buffer(name, array.bytes, array.element.bytes)
+        }?;
         fill(Region::of_buffer(&buffer), &array.pattern)?;
         let pointer: Vec<u8> = Region::of_buffer(&buffer).as_argument();
         self.buffers.push((name.to_owned(), array.element, buffer));

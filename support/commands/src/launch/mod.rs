@@ -103,7 +103,9 @@ impl<'a> Request<'a> {
 
         let symbol_values = self.symbols.iter().map(|(_, value)| value);
         let mut memory = Memory::with_room_for(gpu, self.values.iter().chain(symbol_values))?;
-        let names = self.file.parameter_names(self.kernel, self.values.len());
+        let names: Vec<String> = (kernels.parameter_names(&self.kernel.name))
+            .filter(|names: &Vec<String>| names.len() == self.values.len())
+            .unwrap_or_else(|| self.file.parameter_names(self.kernel, self.values.len()));
         let mut parameters = Vec::new();
         for (name, value) in names.iter().zip(&self.values) {
             parameters.push(memory.place(name, value)?);

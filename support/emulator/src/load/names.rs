@@ -4,7 +4,11 @@
 /// compiler, so it goes by the function that declares it: `dot::shared`.
 pub fn readable_name(symbol: &str) -> String {
     match symbol.split_once("__shared_array__SHARED") {
-        Some((path, _)) => format!("{}::shared", path.rsplit("__").next().unwrap_or(path)),
+        Some((path, _)) => {
+            // The kit's `#[kernel]` keeps the body in an inner function.
+            let path: &str = path.trim_end_matches("____kernel");
+            format!("{}::shared", path.rsplit("__").next().unwrap_or(path))
+        }
         None if symbol.starts_with("_Zcuda_std_dyn_shared") => "dynamic_shared".to_owned(),
         None => last_part(symbol).to_owned(),
     }

@@ -64,7 +64,7 @@ impl Contract {
                 },
                 match extent {
                     Extent::One => vec![quote!(1_usize)],
-                    Extent::Array(len) => vec![quote!((#len) as usize)],
+                    Extent::Array(len) => vec![quote!((#len) as ::core::primitive::usize)],
                     Extent::Slice => vec![],
                 },
             ),

@@ -45,7 +45,8 @@ fn entry(kernel: &Kernel, Instance { name, argument }: &Instance) -> TokenStream
     let opening: String = format!("// Contract of {} in ", name.unraw());
     let (block, assumptions): (TokenStream, TokenStream) = assumptions(kernel);
     let raw = kernel.parameters.iter().map(raw_parameters);
-    let arguments = kernel.parameters.iter().map(argument_for);
+    let launch: Ident = Ident::new("launch", Span::mixed_site());
+    let arguments = (kernel.parameters.iter()).map(|one: &Parameter| argument_for(one, &launch));
     let arrays = kernel.parameters.iter().filter_map(shared_array);
     let plain = (kernel.parameters.iter()).map(require_plain_data);
     quote! {
@@ -58,6 +59,9 @@ fn entry(kernel: &Kernel, Instance { name, argument }: &Instance) -> TokenStream
         #[::warpwise_kit::macro_support::cuda_std::kernel]
         #[allow(improper_ctypes_definitions, unused_unsafe, clippy::all)]
         pub unsafe fn #name(#(#raw)*) {
+            // What the kernel is lent goes with this, so that not even an alias can make it `'static`.
+            // With the `@`, a constant of that name is an error.
+            let #launch @ _ = ();
             unsafe {
                 ::core::arch::asm!(
                     ::core::concat!(#opening, ::core::module_path!(), #template),
@@ -82,26 +86,34 @@ fn assumptions(kernel: &Kernel) -> (TokenStream, TokenStream) {
     }
     for names in &kernel.options.same_len {
         let (first, others): (&Ident, &[Ident]) = (&names[0], &names[1..]);
-        assumptions
-            .extend(quote!(#(::core::hint::assert_unchecked(#others.len() == #first.len());)*));
+        assumptions.extend(
+            quote!(#(::core::hint::assert_unchecked(<[_]>::len(#others) == <[_]>::len(#first));)*),
+        );
     }
     let Some([x, y, z]) = kernel.block() else {
         return (TokenStream::new(), assumptions);
     };
     assumptions.extend(quote!(#support::assume_block(__BLOCK);));
-    (quote!(const __BLOCK: [u32; 3] = [#x, #y, #z];), assumptions)
+    (
+        quote!(const __BLOCK: [::core::primitive::u32; 3] = [#x, #y, #z];),
+        assumptions,
+    )
 }
 
 /// Any bytes may arrive, and no pointer may hide in them.
 fn require_plain_data(parameter: &Parameter) -> TokenStream {
     let bound: TokenStream = match parameter.form {
-        Form::Value => quote!(::warpwise_kit::macro_support::NoUninit),
+        Form::Value => quote!(::warpwise_kit::macro_support::CheckedBitPattern),
         Form::Reference(Access::Update, _) => quote!(::warpwise_kit::Updatable),
         Form::Shared | Form::Warp => return TokenStream::new(),
         _ => quote!(::warpwise_kit::macro_support::Pod),
     };
     let element: &Type = &parameter.element;
-    quote!(const _: () = { const fn __require<__T: #bound>() {} __require::<#element>() };)
+    // rustc crashes on a parameter that is aligned to more.
+    let alignment: Option<TokenStream> = matches!(parameter.form, Form::Value).then(|| {
+        quote!(::core::assert!(::core::mem::align_of::<#element>() <= 16, "pass a value so aligned in a buffer");)
+    });
+    quote!(const _: () = { const fn __require<__T: #bound>() {} __require::<#element>(); #alignment };)
 }
 
 fn sides(name: &Ident) -> [Ident; 2] {
@@ -117,9 +129,12 @@ fn raw_parameters(parameter: &Parameter) -> TokenStream {
         element,
     } = parameter;
     let slot: TokenStream = quote!(::warpwise_kit::Slot<#element>);
+    let side: TokenStream = quote!(::core::primitive::u32);
     let [width, height]: [Ident; 2] = sides(name);
     match form {
-        Form::Value => quote!(#name: #element,),
+        Form::Value => {
+            quote!(#name: <#element as ::warpwise_kit::macro_support::CheckedBitPattern>::Bits,)
+        }
         Form::Reference(Access::Exclusive, Extent::One) => quote!(#name: &#slot,),
         Form::Reference(Access::Exclusive, Extent::Array(len)) => {
             quote!(#name: &::warpwise_kit::Slot<[#element; #len]>,)
@@ -131,40 +146,46 @@ fn raw_parameters(parameter: &Parameter) -> TokenStream {
         Form::Reference(_, Extent::One) => quote!(#name: &#element,),
         Form::Reference(_, Extent::Array(len)) => quote!(#name: &[#element; #len],),
         Form::Reference(_, Extent::Slice) => quote!(#name: &[#element],),
-        Form::Matrix => quote!(#name: &[#element], #width: u32, #height: u32,),
-        Form::PerPixel | Form::PerTile(_) => quote!(#name: &[#slot], #width: u32, #height: u32,),
+        Form::Matrix => quote!(#name: &[#element], #width: #side, #height: #side,),
+        Form::PerPixel | Form::PerTile(_) => {
+            quote!(#name: &[#slot], #width: #side, #height: #side,)
+        }
         Form::Texels => quote!(#name: ::warpwise_kit::Texture,),
         Form::Shared | Form::Warp => TokenStream::new(),
     }
 }
 
-fn argument_for(parameter: &Parameter) -> TokenStream {
+fn argument_for(parameter: &Parameter, launch: &Ident) -> TokenStream {
     let Parameter {
         name,
         form,
         element,
     } = parameter;
+    let (kit, support): (TokenStream, TokenStream) = (
+        quote!(::warpwise_kit),
+        quote!(::warpwise_kit::macro_support),
+    );
+    let lent: TokenStream = quote!(#support::lend(&#launch, #name));
     let [width, height]: [Ident; 2] = sides(name);
     match form {
-        Form::Reference(Access::Exclusive, Extent::Slice) => {
-            quote!(::warpwise_kit::macro_support::claim_all(#name))
-        }
-        Form::Reference(Access::Exclusive, _) => quote!(::warpwise_kit::Slot::claim(#name)),
-        Form::Value | Form::Reference(..) => quote!(#name),
-        Form::Matrix => quote!(::warpwise_kit::Matrix::unchecked(#name, #width, #height)),
-        Form::Texels => quote!(::warpwise_kit::Texels::new(#name)),
-        Form::PerThread => quote!(::warpwise_kit::PerThread::new(#name)),
-        Form::GridStride => quote!(::warpwise_kit::GridStride::new(#name)),
-        Form::PerBlock => quote!(::warpwise_kit::PerBlock::new(#name)),
-        Form::PerPixel => quote!(::warpwise_kit::PerPixel::new(#name, #width, #height)),
+        Form::Value => quote!(#support::checked::<#element>(#name)),
+        Form::Reference(Access::Exclusive, Extent::Slice) => quote!(#support::claim_all(#lent)),
+        Form::Reference(Access::Exclusive, _) => quote!(#kit::Slot::claim(#lent)),
+        Form::Reference(..) => lent,
+        Form::Matrix => quote!(#kit::Matrix::unchecked(#lent, #width, #height)),
+        Form::Texels => quote!(#kit::Texels::new(&#name)),
+        Form::PerThread => quote!(#kit::PerThread::new(#lent)),
+        Form::GridStride => quote!(#kit::GridStride::new(#lent)),
+        Form::PerBlock => quote!(#kit::PerBlock::new(#lent)),
+        Form::PerPixel => quote!(#kit::PerPixel::new(#lent, #width, #height)),
         Form::PerTile([across, down]) => {
-            quote!(::warpwise_kit::PerTile::<_, #across, #down>::new(#name, #width, #height))
+            quote!(#kit::PerTile::<_, #across, #down>::new(#lent, #width, #height))
         }
-        Form::Warp => quote!(::warpwise_kit::warp::Warp::of_lanes(u32::MAX)),
-        Form::Shared if parameter.is_dynamic_shared() => quote!(::warpwise_kit::Shared::dynamic()),
+        Form::Warp => quote!(#support::whole_warp(&#launch)),
+        Form::Shared if parameter.is_dynamic_shared() => quote!(#kit::Shared::dynamic(&#launch)),
         Form::Shared => {
             let array: Ident = format_ident!("__array_{name}");
-            quote!(::warpwise_kit::Shared::<#element>::fixed(#array()))
+            quote!(#kit::Shared::<#element>::fixed(&#launch, #array()))
         }
     }
 }
@@ -180,7 +201,7 @@ fn shared_array(parameter: &Parameter) -> Option<TokenStream> {
                 #[allow(non_upper_case_globals)]
                 #[unsafe(link_section = "space:shared:parameter")]
                 static mut #name: ::core::mem::MaybeUninit<#element> = ::core::mem::MaybeUninit::uninit();
-                (&raw mut #name).cast()
+                &raw mut #name as *mut #element
             }
         }
     })

@@ -41,7 +41,7 @@ pub fn write(kernel: &Kernel) -> TokenStream {
             #as_written
             let _ = __kernel #turbofish;
 
-            let #name: &str = #instance;
+            let #name: &::core::primitive::str = #instance;
             let #contract = ::core::format_args!(#template, #name, ::core::module_path!(), #(#numbers),*);
             let #given = &[#(::warpwise::internal::Argument::#values),*];
             unsafe { #launch.under(#contract, #given) }
@@ -94,13 +94,14 @@ fn pass(parameter: &Parameter) -> Option<(TokenStream, TokenStream)> {
     let here: Span = name.span();
     let slice: TokenStream = quote_spanned!(here=> ::warpwise::cust::memory::DeviceSlice<#plain>);
     let one: TokenStream = quote_spanned!(here=> ::warpwise::cust::memory::DeviceBox<#plain>);
+    let side: TokenStream = quote!(::core::primitive::u32);
     let rows: TokenStream = quote!(rows(&*#name.0, #name.1, #name.2));
     let (ty, value): (TokenStream, TokenStream) = match &parameter.form {
         Form::Shared | Form::Warp => return None,
         Form::Value => (quote!(#plain), quote_spanned!(here=> value(&#name))),
         Form::Texels => (quote!(&::warpwise::Texture), quote!(texture(#name))),
-        Form::Matrix => (quote!((&#slice, u32, u32)), rows),
-        Form::PerPixel | Form::PerTile(_) => (quote!((&mut #slice, u32, u32)), rows),
+        Form::Matrix => (quote!((&#slice, #side, #side)), rows),
+        Form::PerPixel | Form::PerTile(_) => (quote!((&mut #slice, #side, #side)), rows),
         Form::Reference(Access::Read, Extent::One) => (quote!(&#one), quote!(one(#name))),
         Form::Reference(_, Extent::One) => (quote!(&mut #one), quote!(one(#name))),
         Form::Reference(Access::Read, _) => (quote!(&#slice), quote!(slice(#name))),

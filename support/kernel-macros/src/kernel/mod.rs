@@ -47,6 +47,13 @@ pub fn expand(options: TokenStream, item: TokenStream) -> Result<TokenStream> {
     })
 }
 
+/// A kernel's name is not mangled, and neither are those of the driver's and the runtime's functions.
+fn is_reserved(name: &Ident) -> bool {
+    let name: String = syn::ext::IdentExt::unraw(name).to_string();
+    let taken: &str = "malloc free vprintf memcpy memmove memset memcmp bcmp strlen";
+    name.starts_with("__") || taken.split(' ').any(|one: &str| one == name)
+}
+
 impl Kernel {
     fn parse(input: ParseStream, options: Options) -> Result<Self> {
         let attributes: Vec<Attribute> = input.call(Attribute::parse_outer)?;
@@ -76,6 +83,16 @@ impl Kernel {
         }
         if !self.signature.ident.to_string().is_ascii() {
             return refuse(&self.signature.ident, "PTX takes only ASCII names");
+        }
+        if self
+            .instances()
+            .iter()
+            .any(|one: &Instance| is_reserved(&one.name))
+        {
+            return refuse(
+                &self.signature.ident,
+                "this name would replace a function that other kernels call",
+            );
         }
         let listed: Option<&Ident> = self.options.instances.as_ref().map(|(name, _)| name);
         if generics.params.len() != usize::from(listed.is_some()) || self.generic_name() != listed {
@@ -155,7 +172,7 @@ impl Kernel {
     /// The sides of a fixed block, each an expression of the type `u32`.
     fn block(&self) -> Option<[TokenStream; 3]> {
         let side = |axis: usize| match self.options.block.get(axis) {
-            Some(side) => quote!((#side) as u32),
+            Some(side) => quote!((#side) as ::core::primitive::u32),
             None => quote!(1_u32),
         };
         (!self.options.block.is_empty()).then(|| [0, 1, 2].map(side))

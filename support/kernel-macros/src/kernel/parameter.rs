@@ -1,5 +1,5 @@
-//! What a parameter is, going by how its type is written. An alias that misleads this cannot do harm:
-//! the entry builds the type that was recognised, and so the kernel does not compile.
+//! What a parameter is, going by how its type is written. If an alias misleads this, the kernel does
+//! not compile: the entry builds the type that was recognised, with a lifetime of its own.
 
 use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::{ToTokens, quote};

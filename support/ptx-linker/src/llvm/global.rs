@@ -258,7 +258,7 @@ impl<'m> Deref for Variable<'m> {
     }
 }
 
-fn attribute_kind(name: &str) -> u32 {
+pub(super) fn attribute_kind(name: &str) -> u32 {
     // SAFETY: the pointer and length are those of `name`.
     let kind = unsafe {
         llvm!(LLVMGetEnumAttributeKindForName(

@@ -8,7 +8,7 @@ use llvm_sys::{
     LLVMTypeKind,
 };
 
-use super::global::attribute;
+use super::global::{attribute, attribute_kind};
 use super::library::llvm;
 use super::{Function, Global, Module, non_null};
 
@@ -65,6 +65,15 @@ impl<'m> Instruction<'m> {
         }
     }
 
+    /// Does nothing unless this is a call.
+    pub fn remove_call_attribute(self, name: &str) {
+        if self.called_value().is_some() {
+            let (index, kind): (u32, u32) = (LLVMAttributeFunctionIndex, attribute_kind(name));
+            // SAFETY: the handle is a live call.
+            unsafe { llvm!(LLVMRemoveCallSiteEnumAttribute(self.raw, index, kind)) }
+        }
+    }
+
     /// Lets a float multiplication or addition become part of a fused multiply-add.
     pub fn allow_contraction(self) {
         use LLVMOpcode::{LLVMFAdd, LLVMFMul, LLVMFSub};
@@ -99,6 +108,34 @@ impl<'m> Instruction<'m> {
                 ))
             });
             llvm!(LLVMReplaceAllUsesWith(self.raw, call));
+        }
+    }
+
+    /// Makes its users take `function(self)` instead, if that is of its type and takes one argument.
+    pub fn pass_through(self, function: Function<'m>) {
+        let (signature, Some(next)) = (function.value_type(), self.next()) else {
+            return;
+        };
+        // SAFETY: the call is built only if it has this value's type, and one operand to set.
+        unsafe {
+            let own: LLVMTypeRef = llvm!(LLVMTypeOf(self.raw));
+            if llvm!(LLVMGetReturnType(signature)) != own
+                || signature != llvm!(LLVMFunctionType(own, [own].as_mut_ptr(), 1, 0))
+            {
+                return;
+            }
+            let call: LLVMValueRef = self.insert_before(next, |builder: LLVMBuilderRef| {
+                llvm!(LLVMBuildCall2(
+                    builder,
+                    signature,
+                    function.raw,
+                    [self.raw].as_mut_ptr(),
+                    1,
+                    c"".as_ptr()
+                ))
+            });
+            llvm!(LLVMReplaceAllUsesWith(self.raw, call));
+            llvm!(LLVMSetOperand(call, 0, self.raw));
         }
     }
 

@@ -7,6 +7,7 @@
 mod demand;
 mod graph;
 mod refusal;
+mod rounding;
 mod spread;
 
 use std::collections::HashSet;
@@ -35,6 +36,7 @@ pub fn prove(module: &Module, job: &Job) -> Result<()> {
     // Or it would be proven for statics that keep their first values.
     address_spaces::hold_statics(&copy);
     prepare_to_inline(&copy);
+    rounding::hide(&mut copy)?;
     copy.run_passes(LIGHTLY)?;
     let mut refused: Vec<(String, String)> = refusals(&copy, job);
 
@@ -78,6 +80,8 @@ fn prepare_to_inline(module: &Module) {
             function.add_attribute("nomerge");
         } else if function.is_defined() && !only_formats(function) {
             function.force_inlining();
+            (function.instructions().into_iter())
+                .for_each(|call| call.remove_call_attribute("noinline"));
         }
     }
 }
@@ -93,7 +97,7 @@ fn refusals(module: &Module, job: &Job) -> Vec<(String, String)> {
     let refuse = |(kernel, contract): (Function, String)| {
         let is_unsafe: bool = contract.split("; ").any(|clause: &str| clause == "unsafe");
         let refusal: Refusal = out_of_sight(kernel, is_unsafe).or_else(|| unproven(kernel))?;
-        Some((kernel.name(), refusal.render(job)))
+        Some((kernel.name(), refusal.render(&kernel.name(), job)))
     };
     safe_kernels(module)
         .into_iter()

@@ -38,7 +38,7 @@ struct Words<'m> {
 }
 
 impl<'m> Refusal<'m> {
-    pub fn render(&self, job: &Job) -> String {
+    pub fn render(&self, kernel: &str, job: &Job) -> String {
         let Words {
             title,
             labels,
@@ -58,9 +58,13 @@ impl<'m> Refusal<'m> {
             .collect();
         let snippets =
             (files.iter().zip(&texts)).map(|(own, text)| snippet(own, text, &lines[0], job));
-        let group: Group = Group::with_title(Level::ERROR.primary_title(title))
-            .elements(snippets)
-            .element(Level::HELP.message(cure));
+        let group: Group =
+            Group::with_title(Level::ERROR.primary_title(title))
+                .elements(snippets)
+                .elements(lines.is_empty().then(|| {
+                    Level::NOTE.message(format!("in `{kernel}`, a kernel of another crate"))
+                }))
+                .element(Level::HELP.message(cure));
         Renderer::plain().term_width(120).render(&[group])
     }
 

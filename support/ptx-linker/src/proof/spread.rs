@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use llvm_sys::LLVMOpcode::{LLVMAlloca, LLVMIntToPtr, LLVMLoad};
 
+use super::rounding::VEIL;
 use super::{Demand, Graph, Refusal};
 use crate::llvm::{Global, Instruction, Value};
 
@@ -151,7 +152,7 @@ fn of_call(call: Instruction) -> Option<Between> {
             None => rest.starts_with("barrier"),
         },
         None if name == "__warpwise_one_per_warp" => return Some(Between::Warps),
-        None if name == "__warpwise_one_per_block" => true,
+        None if name == "__warpwise_one_per_block" || name.starts_with(VEIL) => true,
         None => name.starts_with("llvm.") && !call.globals().into_iter().any(can_change),
     };
     (!is_alike).then_some(Between::Threads)

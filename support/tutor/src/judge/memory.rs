@@ -55,8 +55,9 @@ impl<'a> Placed<'a> {
     fn new(gpu: &Gpu, buffer: &'a Buffer) -> Result<Self> {
         // An empty slice still needs an address.
         let bytes: usize = (buffer.len * buffer.element_bytes).max(1);
+        // SAFETY: it goes to no launcher.
         let memory: DeviceBuffer<u8> =
-            gpu.named_buffer(buffer.name, bytes, buffer.element_bytes)?;
+            unsafe { gpu.named_buffer(buffer.name, bytes, buffer.element_bytes) }?;
         let region: Region = Region::of_buffer(&memory);
         region.write(0, buffer.before.as_deref().unwrap_or_default())?;
         Ok(Self {

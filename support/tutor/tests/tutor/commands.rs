@@ -216,3 +216,20 @@ fn watching_outlasts_any_way_of_saving_and_moves_on() {
     learner.save("first-index", &solution("first-index"));
     assert_says(&next_verdict(), &["Done!", "Exercise 2 of"]);
 }
+
+#[test]
+fn work_of_format_1_keeps_its_verdicts() {
+    let learner = Learner::new();
+    for (name, status) in [("tree-sum", "done"), ("vote", "done"), ("reverse", "race")] {
+        let stored = root().join("tests/fixtures/format-1/exercises");
+        fs::copy(
+            stored.join(find(name).unwrap().file_name()),
+            learner.file(name),
+        )
+        .unwrap();
+        assert_eq!(
+            learner.statuses(&[name, "--json"], (status != "done").into()),
+            [status]
+        );
+    }
+}

@@ -4,7 +4,7 @@ use cust::memory::{DeviceBox, DeviceBuffer};
 use test_kernels::allowed::*;
 use warpwise::{Error, Gpu, Ptx, include_ptx};
 
-use crate::on_each_device;
+use crate::{Outcome, on_each_device};
 
 pub const PTX: Ptx = include_ptx!("../../../kernels/ptx/rust/allowed.ptx");
 
@@ -18,6 +18,7 @@ fn each_counts_down_with_no_race() {
         return_after_the_last_barrier,
         swap_two_arrays,
         ask_after_the_end,
+        wait_in_a_function_of_its_own,
     ];
     on_each_device(|gpu| {
         let kernels = gpu.load(PTX)?;
@@ -48,6 +49,51 @@ fn a_block_of_any_shape_splits_where_the_host_says() {
         assert_eq!(totals.as_host_vec()?, [59 * 60 / 2; 12]);
         Ok(())
     });
+}
+
+#[test]
+fn warps_share_a_queue_and_no_name_of_the_users_changes_their_mask() {
+    on_each_device(|gpu| {
+        let (kernels, mut out) = (gpu.load(PTX)?, DeviceBuffer::zeroed(32)?);
+        let (mut tickets, mut total) = (DeviceBox::new(&0)?, DeviceBox::new(&0)?);
+        share_a_queue(kernels.launch(2, 64), &mut tickets, &mut total)?;
+        assert_eq!(total.as_host_value()?, 10 * 31 * 32 / 2);
+        hygiene::count_lanes(kernels.launch(1, 32), &mut out)?;
+        assert_eq!(out.as_host_vec()?, [32; 32]);
+        Ok(())
+    });
+}
+
+#[test]
+#[cfg_attr(feature = "gpu", ignore = "it would spoil the context of the others")]
+fn a_variant_that_the_kernel_does_not_know_is_a_fault() -> Outcome {
+    let gpu = Gpu::open()?;
+    let (kernels, table, mut found) = (
+        gpu.load(PTX)?,
+        DeviceBuffer::from_slice(&[5, 6])?,
+        DeviceBox::new(&0)?,
+    );
+    look_up(
+        kernels.launch(1, 1),
+        Place::Second,
+        true,
+        &table,
+        &mut found,
+    )?;
+    assert_eq!(found.as_host_value()?, -6);
+    let fault = look_up(
+        kernels.launch(1, 1),
+        Place::Thousandth,
+        true,
+        &table,
+        &mut found,
+    )
+    .unwrap_err();
+    assert!(
+        !gpu.is_emulated() || fault.to_string().contains("trap"),
+        "{fault}"
+    );
+    Ok(())
 }
 
 #[test]

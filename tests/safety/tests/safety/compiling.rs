@@ -88,10 +88,9 @@ fn the_types_refuse() {
 #[test]
 #[cfg_attr(feature = "gpu", ignore = "it needs a compiler, and no GPU")]
 fn the_build_refuses() {
-    assert_marked(
-        "attempts/proof.rs",
-        &refusal_by_the_build(Path::new("attempts/proof.rs")),
-    );
+    for file in ["attempts/aliases.rs", "attempts/proof.rs"] {
+        assert_marked(file, &refusal_by_the_build(Path::new(file)));
+    }
     for case in fs::read_dir("catches/build")
         .unwrap()
         .map(|entry| entry.unwrap().path())

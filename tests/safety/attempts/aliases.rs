@@ -1,0 +1,31 @@
+//! An alias can name a lifetime that a signature may not. Only the build for the GPU sees it.
+
+use warpwise_kit::prelude::kernel;
+
+type PerThread<T> = warpwise_kit::PerThread<'static, T>;
+type PerPixel<T> = warpwise_kit::PerPixel<'static, T>;
+type Matrix<T> = warpwise_kit::Matrix<'static, T>;
+type Shared<A> = warpwise_kit::Shared<'static, A>;
+type Texels = warpwise_kit::Texels<'static>;
+type Warp = warpwise_kit::warp::Warp<'static>;
+
+#[kernel] //~ for `'static`
+pub fn keep_an_output(_kept: PerThread<u32>) {}
+
+#[kernel] //~ for `'static`
+pub fn keep_a_picture(_kept: PerPixel<u32>) {}
+
+#[kernel] //~ for `'static`
+pub fn keep_an_input(_kept: Matrix<u32>) {}
+
+#[kernel] //~ for `'static`
+pub fn keep_an_array(_kept: Shared<[u32; 4]>) {}
+
+#[kernel] //~ for `'static`
+pub fn keep_a_dynamic_array(_kept: Shared<[u32]>) {}
+
+#[kernel] //~ for `'static`
+pub fn keep_a_texture(_kept: Texels) {}
+
+#[kernel] //~ for `'static`
+pub fn keep_a_warp(_kept: Warp) {}

@@ -46,10 +46,12 @@ extern "C" __global__ void adder_lookahead(const Bit *__restrict__ a, size_t len
 
     for (size_t first = 0; first < len; first += GROUP) {
         size_t i = first + me;
-        effects[me] = i < len ? effect(a[i], b[i]) : PASSES_ON;
+        // Past the end, a pair that passes the carry on.
+        Bit x = i < len ? a[i] : 0, y = i < len ? b[i] : 1;
+        effects[me] = effect(x, y);
         __syncthreads();
 
-        if (i < len) sum[i] = a[i] ^ b[i] ^ carry_into(me, effects, group_carry);
+        if (i < len) sum[i] = x ^ y ^ carry_into(me, effects, group_carry);
         group_carry = carry_into(GROUP, effects, group_carry);
         __syncthreads();
     }

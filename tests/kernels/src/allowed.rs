@@ -177,3 +177,16 @@ pub mod hygiene {
         *out.own().unwrap() = lanes as i32;
     }
 }
+
+/// The first cell of shared memory has the offset 0, which must not pass for a null.
+#[kernel]
+pub fn find_last(wanted: u32, len: usize, found: &mut u32, cells: Shared<[u32; 64]>) {
+    let cells = sync(cells.fill(len, |i| 5 + i as u32));
+    let mut last = None;
+    for cell in cells {
+        if cell.is_multiple_of(wanted) {
+            last = Some(cell);
+        }
+    }
+    *found = last.copied().unwrap_or(0);
+}

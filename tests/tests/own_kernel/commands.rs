@@ -88,6 +88,16 @@ fn a_raw_array_in_the_kits_kernel_keeps_its_name() {
 }
 
 #[test]
+fn the_heap_refuses_an_alignment_that_it_cannot_give() {
+    let learner = Learner::starting_in("rust");
+    let boxed = "#[repr(align(64))] struct Wide(f32);\n*mine = core::hint::black_box(alloc::boxed::Box::new(Wide(factor))).0";
+    learner.edit("kernel.rs", "*mine = factor", boxed);
+    assert_says(&learner.xtask(&TRY, 1), &["error[trap]"]);
+    learner.edit("kernel.rs", "align(64)", "align(16)");
+    assert_says(&learner.xtask(&TRY, 0), &["10.0, 20.0"]);
+}
+
+#[test]
 fn the_linker_speaks_for_itself() {
     let learner = Learner::starting_in("rust");
     learner.edit("kernel.rs", "#[kernel]", "");

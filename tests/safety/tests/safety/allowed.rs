@@ -97,6 +97,20 @@ fn a_variant_that_the_kernel_does_not_know_is_a_fault() -> Outcome {
 }
 
 #[test]
+fn a_reference_to_the_first_shared_cell_is_not_none() {
+    // What that instruction makes of a null is undefined, so right results alone prove little.
+    assert!(!include_str!("../../../kernels/ptx/rust/allowed.ptx").contains("cvta.to.shared"));
+    on_each_device(|gpu| {
+        let (kernels, mut found) = (gpu.load(PTX)?, DeviceBox::new(&1)?);
+        for (wanted, last) in [(5, 5), (2, 8), (11, 0)] {
+            find_last(kernels.launch(1, 1), wanted, 4, &mut found)?;
+            assert_eq!(found.as_host_value()?, last);
+        }
+        Ok(())
+    });
+}
+
+#[test]
 fn a_buffer_may_be_dropped_while_its_launch_is_under_way() {
     on_each_device(|gpu| {
         let (kernels, mut out) = (gpu.load(PTX)?, DeviceBuffer::zeroed(64)?);

@@ -51,6 +51,7 @@ pub fn adder_lookahead(
     effects: Shared<[u8; GROUP]>,
 ) {
     let groups: usize = sum.len().div_ceil(GROUP);
+    // One for each group, at the `i` below.
     let mut own_bits = sum.own();
     let mut effects: Reusable<[u8; GROUP]> = effects.reusable();
     let mut group_carry: u8 = carry_in as u8;
@@ -98,6 +99,7 @@ pub fn adder_scan_round(carries: &[u8], distance: usize, next: PerThread<u8>) {
 pub fn adder_scan_finish(a: &[u8], b: &[u8], carries: &[u8], sum: PerThread<u8>) {
     let i: usize = global_id();
     if let Some(bit) = sum.own() {
-        *bit = if i < a.len() { a[i] ^ b[i] } else { 0 } ^ carries[i];
+        let own: u8 = if i < a.len() { a[i] ^ b[i] } else { 0 };
+        *bit = own ^ carries[i];
     }
 }

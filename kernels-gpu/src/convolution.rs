@@ -107,15 +107,15 @@ pub fn convolve_tiled(input: &[f32], output: PerPixel<f32>, sides: Sides, tile: 
     let (width, height): (u32, u32) = output.size();
     let input: Matrix<f32> = Matrix::new(input, width, height);
     let filter: Matrix<f32> = Matrix::new(&*FILTER, sides.width, sides.height);
-    let (me, block, first) = (
-        thread::thread_idx(),
-        thread::block_dim(),
-        thread::block_idx(),
-    );
-    let (wide, high): (u32, u32) = (block.x + sides.width - 1, block.y + sides.height - 1);
+    let (me_x, me_y): (u32, u32) = (thread::thread_idx_x(), thread::thread_idx_y());
+    let (columns, rows): (u32, u32) = (thread::block_dim_x(), thread::block_dim_y());
+    let (wide, high): (u32, u32) = (columns + sides.width - 1, rows + sides.height - 1);
 
     // The tile has more cells than the block has threads, so some threads load several.
-    let (left, top): (i32, i32) = sides.corner(first.x * block.x, first.y * block.y);
+    let (left, top): (i32, i32) = sides.corner(
+        thread::block_idx_x() * columns,
+        thread::block_idx_y() * rows,
+    );
     let tile: FilledTile<f32> = tile.fill_rows(wide, high, |across, down| {
         input.clamped(left + across as i32, top + down as i32)
     });
@@ -123,7 +123,7 @@ pub fn convolve_tiled(input: &[f32], output: PerPixel<f32>, sides: Sides, tile: 
 
     // Only now may a thread outside the picture stand by: it had cells to load.
     if let Some((_, _, output)) = output.own() {
-        let under: Matrix<f32> = tile.window(me.x, me.y, sides.width, sides.height);
+        let under: Matrix<f32> = tile.window(me_x, me_y, sides.width, sides.height);
         *output = sides.sum(|across, down| filter[(across, down)] * under[(across, down)]);
     }
 }

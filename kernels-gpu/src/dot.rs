@@ -38,8 +38,9 @@ pub fn dot_shared(a: &[f32], b: &[f32], partials: PerBlock<f32>, sums: Shared<[f
     // Halving 48 would reach 3 and drop the odd one out, so start from a power of two.
     for half in halvings(threads().next_power_of_two()) {
         // After this barrier, threads below `half` may write their own cell. All may read the rest.
-        let (mine, upper) = sync(sums.split(half));
-        if let (Some(mine), Some(other)) = (mine, upper.get(me() + half)) {
+        if let (Some(mine), upper) = sync(sums.split(half))
+            && let Some(other) = upper.get(me() + half)
+        {
             *mine += other;
         }
     }

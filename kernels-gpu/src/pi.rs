@@ -26,8 +26,9 @@ fn area(strips: impl Iterator<Item = usize>, steps: usize) -> f64 {
 /// Writes the sum of the block's cells to its place in `partials`.
 fn add_up(mut sums: Filled<f64>, partials: PerBlock<f64>) {
     for half in halvings(threads().next_power_of_two()) {
-        let (mine, upper) = sync(sums.split(half));
-        if let (Some(mine), Some(other)) = (mine, upper.get(me() + half)) {
+        if let (Some(mine), upper) = sync(sums.split(half))
+            && let Some(other) = upper.get(me() + half)
+        {
             *mine += other;
         }
     }

@@ -71,8 +71,9 @@ pub fn reduce_shuffle(
 /// The sequential tree.
 fn add_halves(mut sums: Filled<f32>, partials: PerBlock<f32>) {
     for half in halvings(thread::block_dim_x().next_power_of_two() as usize) {
-        let (mine, upper) = sync(sums.split(half));
-        if let (Some(mine), Some(other)) = (mine, upper.get(me() + half)) {
+        if let (Some(mine), upper) = sync(sums.split(half))
+            && let Some(other) = upper.get(me() + half)
+        {
             *mine += other;
         }
     }

@@ -30,8 +30,8 @@ pub fn reverse_carved(
     memory: Shared<[u8]>,
 ) {
     // The widest go first. After an odd number of bytes, some would be skipped to align a float.
-    let (for_ints, memory) = memory.carve(ints.len());
-    let (for_floats, for_bytes) = memory.carve(floats.len());
+    let (for_ints, memory): (Shared<[i32]>, Shared<[u8]>) = memory.carve(ints.len());
+    let (for_floats, for_bytes): (Shared<[f32]>, Shared<[u8]>) = memory.carve(floats.len());
 
     reverse(ints, for_ints);
     reverse(floats, for_floats);
@@ -40,11 +40,9 @@ pub fn reverse_carved(
 
 fn reverse<T: Pod>(values: PerThread<T>, staging: Shared<[T]>) {
     let len: usize = values.len();
-    let mine: Option<&mut T> = values.own();
-    let staging: Filled<T> = staging.fill_own(mine.as_deref().copied().unwrap_or(T::zeroed()));
+    let mine: &mut T = values.own().expect("there is an element for each thread");
+    let staging: Filled<T> = staging.fill_own(*mine);
     // The cell that this thread reads next is another thread's, perhaps in another warp.
     let staging: &[T] = sync(staging);
-    if let Some(mine) = mine {
-        *mine = staging[len - 1 - me()];
-    }
+    *mine = staging[len - 1 - me()];
 }

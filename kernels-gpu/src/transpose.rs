@@ -47,7 +47,8 @@ fn turn_in<const ROW_LENGTH: usize>(
     input: &[u32],
     output: PerTile<u32, TILE, TILE>,
 ) {
-    let ((width, height), (left, top)) = (output.size(), output.corner());
+    let (width, height): (u32, u32) = output.size();
+    let (left, top): (u32, u32) = output.corner();
     let input: Matrix<u32> = Matrix::new(input, height, width);
 
     // Cells beyond the edges are never written out, so any value will do for them.

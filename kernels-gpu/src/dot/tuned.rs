@@ -39,7 +39,7 @@ pub fn dot_tuned(
         }
     }
     let done = 4 * TUNED_LOADS * a_parts[0].len();
-    let (a_rest, b_rest) = (&a[done..], &b[done..]);
+    let (a_rest, b_rest): (&[f32], &[f32]) = (&a[done..], &b[done..]);
     let rest: f32 = grid_stride(a_rest.len())
         .map(|i| a_rest[i] * b_rest[i])
         .sum();

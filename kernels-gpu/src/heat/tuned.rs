@@ -31,8 +31,8 @@ pub unsafe fn heat_tuned(sources: &[f32], old: &[f32], new: &[Slot<f32>], width:
     let tile = shared!([Slot<f32>; WIDE as usize]; HIGH as usize);
     let slot = |row: i32, across: i32| &tile[row as usize][across as usize];
     let (width, height) = (width as i32, height as i32);
-    let across = thread::thread_idx_x() as i32;
-    let first = thread::thread_idx_y() as i32 * COLUMN;
+    let across: i32 = thread::thread_idx_x() as i32;
+    let first: i32 = thread::thread_idx_y() as i32 * COLUMN;
     let x = (thread::block_idx_x() * TUNED_CORE.0) as i32 + across - HALO;
     let top = (thread::block_idx_y() * TUNED_CORE.1) as i32 + first - HALO;
 

@@ -5,10 +5,10 @@ use std::ffi::OsString;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::{self, Command, Output, Stdio};
-use std::{env, panic};
+use std::{env, io, panic};
 
 use anyhow::{Context, Result, anyhow, ensure};
-use cuda_builder::{CudaBuilder, DebugInfo, NvvmArch};
+use cuda_builder::{CudaBuilder, CudaBuilderError, DebugInfo, NvvmArch};
 use rustc_codegen_nvvm::{Compiler, RECIPE, interpose};
 
 use crate::target::Target;
@@ -164,7 +164,7 @@ fn run_cuda_builder(folder: &Path) -> Result<bool> {
         .debug(DebugInfo::LineTables);
     // The builder panics if cargo builds no PTX, which the error below explains better.
     panic::set_hook(Box::new(|_| ()));
-    let outcome = panic::catch_unwind(|| builder.build()).map_err(|_| {
+    let outcome: Result<PathBuf, CudaBuilderError> = panic::catch_unwind(|| builder.build()).map_err(|_| {
         anyhow!("cargo built no PTX. A kernel crate needs a valid Cargo.toml with `crate-type = [\"cdylib\"]`")
     })?;
     Ok(outcome
@@ -174,12 +174,12 @@ fn run_cuda_builder(folder: &Path) -> Result<bool> {
 
 /// Removes what cargo would wrongly take for fresh. The folder is ours while the result is alive.
 fn prepare(build_folder: &Path) -> Result<File> {
-    let created = fs::create_dir_all(build_folder);
+    let created: io::Result<()> = fs::create_dir_all(build_folder);
     created.with_context(|| format!("cannot create {}", build_folder.display()))?;
-    let lock = File::create(build_folder.join("warpwise.lock"))?;
+    let lock: File = File::create(build_folder.join("warpwise.lock"))?;
     lock.lock()?;
 
-    let (recipe, compiled) = (
+    let (recipe, compiled): (PathBuf, PathBuf) = (
         build_folder.join("recipe"),
         build_folder.join("nvptx64-nvidia-cuda"),
     );
@@ -194,7 +194,7 @@ fn prepare(build_folder: &Path) -> Result<File> {
         .into_iter()
         .flatten()
     {
-        let path = entry?.path();
+        let path: PathBuf = entry?.path();
         if path.extension().is_some_and(|extension| extension == "ptx") {
             fs::remove_file(path)?;
         }

@@ -1,9 +1,10 @@
 //! Fetches from conda-forge what is not installed.
 
+use std::borrow::Cow;
 use std::env::consts::EXE_SUFFIX;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Output};
 
 use anyhow::{Context, Result, bail, ensure};
 
@@ -36,11 +37,11 @@ pub fn program(environment: &Path, name: &str) -> PathBuf {
 
 /// Creates `environment` with these packages, unless that is done.
 pub fn fetch(environment: &Path, packages: &[&str]) -> Result<()> {
-    let parent = environment
+    let parent: &Path = environment
         .parent()
         .context("a conda environment needs a parent folder")?;
     fs::create_dir_all(parent).with_context(|| format!("cannot create {}", parent.display()))?;
-    let lock = File::create(parent.join("fetch.lock"))?;
+    let lock: File = File::create(parent.join("fetch.lock"))?;
     lock.lock()?;
     if is_fetched(environment) {
         return Ok(());
@@ -59,7 +60,7 @@ pub fn fetch(environment: &Path, packages: &[&str]) -> Result<()> {
         "fetching {} from conda-forge with {client}",
         environment.display()
     );
-    let output = Command::new(&client)
+    let output: Output = Command::new(&client)
         .args([
             "create",
             "--yes",
@@ -72,7 +73,7 @@ pub fn fetch(environment: &Path, packages: &[&str]) -> Result<()> {
         .arg(environment)
         .args(packages)
         .output()?;
-    let log = String::from_utf8_lossy(&output.stderr);
+    let log: Cow<'_, str> = String::from_utf8_lossy(&output.stderr);
     ensure!(
         output.status.success(),
         "`{client} create {}` failed:\n{log}",

@@ -215,7 +215,10 @@ impl Warp<'_> {
 const fn width_of<T>() -> usize {
     const {
         let is_word: bool = matches!(size_of::<T>(), 4 | 8);
-        assert!(is_word, "lanes pass values of 32 or 64 bits");
+        assert!(
+            is_word,
+            "a shuffle or a match takes 32 or 64 bits: pass a larger struct field by field"
+        );
     };
     8 * size_of::<T>()
 }

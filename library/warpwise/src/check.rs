@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::error::Error;
 use std::panic::{self, AssertUnwindSafe};
 use std::path::{Path, PathBuf};
-use std::{env, fs};
+use std::{env, fs, thread};
 
 use warpwise_driver::Observations;
 use warpwise_emulator::{Budgets, Counters, Finding, Location, Tools};
@@ -43,7 +43,8 @@ pub fn check(test: impl FnOnce(&Gpu) -> Result<(), Box<dyn Error>>) -> Counters 
     let (check, profile): (bool, bool) = (true, true);
     let before: Tools = gpu.driver().use_tools(Tools { check, profile });
     // A failed assertion is often a race's doing, and then the finding says more.
-    let outcome = panic::catch_unwind(AssertUnwindSafe(|| test(&gpu)));
+    let outcome: thread::Result<Result<(), Box<dyn Error>>> =
+        panic::catch_unwind(AssertUnwindSafe(|| test(&gpu)));
     let waited: crate::error::Result<()> = gpu.default_stream().synchronize().map_err(Into::into);
     let Observations { findings, profile } = gpu.driver().take_observations();
     gpu.driver().use_tools(before);

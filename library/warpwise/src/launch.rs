@@ -14,6 +14,7 @@ use crate::argument::Argument;
 use crate::contract::{Contract, Parameter, Shape};
 use crate::error::{Error, Result};
 use crate::kernels::{Entry, Kernels};
+use crate::limits::Limits;
 use crate::region::is_allocated;
 
 /// How to run a kernel: C's `<<<grid, block>>>`. It is the first argument of every launcher.
@@ -150,7 +151,8 @@ impl Launch<'_> {
         let pointers: Vec<*mut c_void> = (arguments.iter())
             .map(|bytes| bytes.as_ptr().cast_mut().cast())
             .collect();
-        let [grid, block] = [self.shape.grid, self.shape.block].map(<(u32, u32, u32)>::from);
+        let [grid, block]: [(u32, u32, u32); 2] =
+            [self.shape.grid, self.shape.block].map(<(u32, u32, u32)>::from);
         let stream: &Stream = self.stream.unwrap_or(self.kernels.gpu.default_stream());
         // SAFETY: each value has its parameter's size, and the caller vouches for its meaning.
         unsafe { stream.launch(&function, grid, block, self.shared_bytes, &pointers) }?;
@@ -192,18 +194,20 @@ impl Launch<'_> {
     }
 
     fn check_limits(self, [most_threads, static_bytes]: [u32; 2]) -> Result<(), String> {
-        let (limits, Shape { grid, block }) = (self.kernels.gpu.limits(), self.shape);
+        let (limits, Shape { grid, block }): (&Limits, Shape) =
+            (self.kernels.gpu.limits(), self.shape);
         limits.check_shape(grid, block)?;
         let threads: u32 = block.iter().product();
         if threads > most_threads {
-            let (threads, limit) = (grouped(threads), grouped(most_threads));
+            let (threads, limit): (String, String) = (grouped(threads), grouped(most_threads));
             return Err(format!(
                 "{threads} threads a block is past this kernel's limit of {limit}"
             ));
         }
         let shared_bytes: u64 = u64::from(self.shared_bytes) + u64::from(static_bytes);
         if shared_bytes > limits.shared_bytes.into() {
-            let (bytes, limit) = (grouped(shared_bytes), grouped(limits.shared_bytes));
+            let (bytes, limit): (String, String) =
+                (grouped(shared_bytes), grouped(limits.shared_bytes));
             return Err(format!(
                 "{bytes} bytes of shared memory is past the device's limit of {limit} a block"
             ));

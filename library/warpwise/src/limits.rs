@@ -31,7 +31,7 @@ impl Limits {
 
     pub(crate) fn blocks_to_fill(&self, elements: usize, threads: u32) -> u32 {
         // Every GPU since sm_75 holds 16 blocks a multiprocessor, and some hold no more.
-        let resident = (self.threads_per_multiprocessor / threads.max(1)).clamp(1, 16);
+        let resident: u32 = (self.threads_per_multiprocessor / threads.max(1)).clamp(1, 16);
         blocks_for(elements, threads).min(self.multiprocessors * resident)
     }
 
@@ -62,7 +62,7 @@ impl Limits {
 /// The blocks for one thread an element. It rounds up, since 20 elements in blocks of 32 need one
 /// block, and is never 0, since a launch of no blocks is an error.
 pub fn blocks_for(elements: usize, threads: u32) -> u32 {
-    let blocks = elements.div_ceil(threads.max(1) as usize).max(1);
+    let blocks: usize = elements.div_ceil(threads.max(1) as usize).max(1);
     blocks.try_into().unwrap_or(u32::MAX)
 }
 

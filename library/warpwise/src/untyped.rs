@@ -81,7 +81,7 @@ impl Kernels {
     pub fn parameter_names(&self, kernel: &str) -> Option<Vec<String>> {
         let names = |one: &Parameter| {
             let rows: bool = one.role.has_rows();
-            let parts = [
+            let parts: [(&str, bool); 4] = [
                 ("", one.is_passed()),
                 (".len()", one.has_len()),
                 (".width", rows),

@@ -52,7 +52,7 @@ impl Files {
     }
 
     pub fn require_fresh_ptx(self) -> Result<()> {
-        let sources = match self.stale {
+        let sources: String = match self.stale {
             [] => return Ok(()),
             [only] => format!("{only} has"),
             [first, others @ ..] => format!("{first} and {} more have", others.len()),

@@ -163,9 +163,10 @@ impl Driver {
 /// Loaders have no code for "not there". A message about another file, or about this file's
 /// contents, means a driver that is there and broken.
 fn why_not_loaded(error: libloading::Error) -> Unavailable {
-    let reason = error::Error::source(&error).map_or(error.to_string(), ToString::to_string);
-    let lowercase = reason.to_lowercase();
-    let missing = lowercase.contains(LIBRARY) && lowercase.contains("no such file");
+    let reason: String =
+        error::Error::source(&error).map_or(error.to_string(), ToString::to_string);
+    let lowercase: String = reason.to_lowercase();
+    let missing: bool = lowercase.contains(LIBRARY) && lowercase.contains("no such file");
     // 126 is Windows' ERROR_MOD_NOT_FOUND. There is no driver for macOS, whatever its loader says.
     if missing || lowercase.contains("os error 126") || cfg!(target_os = "macos") {
         Unavailable::NoDriver

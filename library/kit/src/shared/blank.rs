@@ -49,6 +49,7 @@ impl<T: Pod> Array for [T] {
 
 impl<'a, A: Array + ?Sized> Shared<'a, A> {
     /// Each thread writes its own cell: `cells[me()] = value`. The result has a cell for each thread.
+    /// For an array of rows, see `fill_tile`.
     ///
     /// # Panics
     /// If the block has more threads than the array has cells.

@@ -40,7 +40,7 @@ pub fn written(files: &[PathBuf]) -> String {
 
 pub fn lesson(report: &Report, device: &Device) -> String {
     // The emulator's times say nothing about a GPU, so they are left out.
-    let timed = !device.is_emulated();
+    let timed: bool = !device.is_emulated();
     let mut table =
         vec![["case", "size", "variant", "Rust", "C", "Rust/C", "result"].map(String::from)];
     let mut last_case = None;

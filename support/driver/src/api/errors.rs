@@ -25,7 +25,8 @@ fn describe(
     ours: &'static CStr,
     out: Out<*const c_char>,
 ) -> CUresult {
-    let theirs = session::nvidia().and_then(|nvidia| nvidia.0.error_text(function, code as u32));
+    let theirs: Option<&CStr> =
+        session::nvidia().and_then(|nvidia| nvidia.0.error_text(function, code as u32));
     match out.put(theirs.unwrap_or(ours).as_ptr()) {
         Ok(()) => CUresult::CUDA_SUCCESS,
         Err(failure) => failure.code,

@@ -84,7 +84,7 @@ pub fn open(path: &Path, flags: &[&str]) -> Result<()> {
 
 pub fn load(path: &Path) -> Result<Library> {
     // SAFETY: it is an LLVM, whose initialisers only set up LLVM.
-    let library = unsafe {
+    let library: Result<Library, libloading::Error> = unsafe {
         cfg_select! {
             // So that it finds the libraries that lie beside it.
             windows => {{

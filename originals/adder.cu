@@ -32,8 +32,8 @@ extern "C" __global__ void adder_ripple(const Bit *__restrict__ a, size_t len,
 
 // A carry is decided by the nearest bit below that does not merely pass one on.
 __device__ inline Bit carry_into(unsigned bit, const Bit *effects, Bit carry) {
-    for (unsigned below = 0; below < bit; below++)
-        carry = effects[below] == PASSES_ON ? carry : effects[below];
+    for (unsigned below = 0; below < GROUP; below++)
+        if (below < bit && effects[below] != PASSES_ON) carry = effects[below];
     return carry;
 }
 

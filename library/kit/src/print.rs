@@ -2,12 +2,34 @@
 
 #![allow(missing_docs, reason = "it is not public")]
 
-use core::fmt;
+use alloc::vec::Vec;
+use core::fmt::{self, Write};
+
+/// A format for `printf` that prints the text as it is.
+struct Escaped(Vec<u8>);
+
+impl Write for Escaped {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        // A byte at a time, so that the vector is full whenever it moves. Otherwise compute-sanitizer
+        // sees a copy of unwritten bytes.
+        for byte in text.bytes() {
+            self.0.push(byte);
+            if byte == b'%' {
+                self.0.push(byte);
+            }
+        }
+        Ok(())
+    }
+}
 
 pub fn print(text: fmt::Arguments<'_>) {
-    cfg_select! {
-        target_os = "cuda" => { cuda_std::print!("{}", text); }
-        _ => { _ = text; }
+    let mut format: Escaped = Escaped(Vec::new());
+    _ = format.write_fmt(text);
+    format.0.push(0);
+    #[cfg(target_os = "cuda")]
+    // SAFETY: the format ends in a zero, and asks for no arguments.
+    unsafe {
+        cuda_std::io::vprintf(format.0.as_ptr(), core::ptr::null());
     }
 }
 

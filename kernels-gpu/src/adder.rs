@@ -51,14 +51,14 @@ pub fn adder_lookahead(
     effects: Shared<[u8; GROUP]>,
 ) {
     let groups: usize = sum.len().div_ceil(GROUP);
-    // One for each group, at the `i` below.
+    // A thread has one pair of bits in each group, and the bit of the sum in the same place.
+    let mut pairs = block_stride(a.len()).map(|i: usize| (a[i], b[i]));
     let mut own_bits = sum.own();
     let mut effects: Reusable<[u8; GROUP]> = effects.reusable();
     let mut group_carry: u8 = carry_in as u8;
-    for group in 0..groups {
-        let i: usize = group * GROUP + me();
+    for _ in 0..groups {
         // The sum's top bit is only a carry.
-        let (a, b): (u8, u8) = if i < a.len() { (a[i], b[i]) } else { (0, 0) };
+        let (a, b): (u8, u8) = pairs.next().unwrap_or((0, 0));
         let effects: Filled<u8> = sync(effects.reuse()).fill_own(effect(a, b));
         let effects: &[u8] = sync(effects);
 

@@ -1,5 +1,6 @@
 //! The command line.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 use std::str::FromStr;
 
@@ -113,12 +114,13 @@ pub struct LaunchArguments {
     #[arg(long, value_name = "BYTES", default_value = "0")]
     pub shared: u32,
     /// One for each parameter: i32=5, f32[]=1,2,3, f32[]=@FILE, f32[256]=0 (filled), f32[256]
-    /// (uninitialised), or a struct {i32=5;f32=2}. A Rust slice is a buffer and its u64 length
+    /// (uninitialised), f32[256]+3=0 (a pointer to element 3), or a struct {i32=5;f32=2}. A Rust
+    /// slice is a buffer and its u64 length
     #[arg(long, value_name = "VALUE")]
-    pub arg: Vec<String>,
+    pub arg: Vec<OsString>,
     /// Set a __constant__ or __device__ variable, as in FILTER=f32[]=1,2,1
     #[arg(long, value_name = "NAME=VALUE")]
-    pub symbol: Vec<String>,
+    pub symbol: Vec<OsString>,
     /// Run on the emulator, and report races and other mistakes
     #[arg(long)]
     pub check: bool,

@@ -39,6 +39,43 @@ fn a_buffer_is_listed_filled_read_from_a_file_or_empty() {
 }
 
 #[test]
+fn a_pointer_can_point_into_its_buffer() {
+    let desk = Desk::new().with("values+1", "1 2 3 4");
+    for (buffer, len, expected) in [
+        ("f32[]+1=1,2,3,4", 2, json!([1.0, 12.0, 13.0, 4.0])),
+        ("f32[]+2=@values+1", 2, json!([1.0, 2.0, 13.0, 14.0])),
+        ("f32[2]+2=1e+1", 0, json!([10.0, 10.0])),
+    ] {
+        let launch = format!("add --block 4 --arg {buffer} --arg u64={len} --arg f32=10");
+        assert_buffers(&desk, &launch, json!([expected]));
+    }
+    let in_struct = "draw --block 8 --arg {u8=7;f64=0.5;u16=2;f64[4]+1=0}";
+    assert_buffers(&desk, in_struct, json!([[0.0, 7.0, 7.5, 0.0]]));
+
+    let past_the_end = "add --block 2 --arg f32[4]+3=0 --arg u64=2 --arg f32=1 --check";
+    let text = desk.launch_anywhere("c", "arguments", past_the_end).stdout;
+    assert!(text.contains("`values[4]`"), "{text}");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_files_name_need_not_be_utf_8() {
+    use std::ffi::OsStr;
+    use std::os::unix::ffi::OsStrExt;
+
+    let desk = Desk::new().with("k.ptx", fs::read(ptx("c", "arguments")).unwrap());
+    fs::write(desk.path("").join(OsStr::from_bytes(b"caf\xe9")), "1 2 3 4").unwrap();
+    let launch = |options: &str, value: &[u8]| {
+        let mut command = desk.command(&format!("launch --json --device {DEVICE} k.ptx {options}"));
+        crate::harness::Finished::of(command.arg(OsStr::from_bytes(value))).json()
+    };
+    let drawn = launch("draw --arg", b"{u8=7; f64=0; u16=1; f64[]=@caf\xe9 }");
+    assert_eq!(drawn["buffers"], json!([[7.0, 2.0, 3.0, 4.0]]));
+    let weighed = launch("weigh --symbol", b"WEIGHTS=u32[]=@caf\xe9");
+    assert_eq!(weighed["symbols"]["WEIGHTS"], json!([1, 2, 3, 4]));
+}
+
+#[test]
 fn scalars_of_every_width_arrive_whole() {
     let launch = "widen --arg i64[5] --arg f64[1] --arg i8=-128 --arg u8=0xff --arg i16=-300 \
                   --arg u16=65535 --arg i64=-9007199254740993 --arg f64=0.1";
@@ -111,6 +148,33 @@ fn a_mangled_kernel_answers_to_its_plain_name() {
     Desk::new()
         .launch("c", "arguments", "twice")
         .assert_refused("maths::twice<float> (_Z");
+}
+
+#[test]
+fn one_of_many_instances_is_found_however_its_arguments_are_spelt() {
+    let mut text = ".version 7.0\n.target sm_75\n.address_size 64\n".to_owned();
+    for (number, size) in (3..8).flat_map(|number| (0..10).map(move |log| (number, 1 << log))) {
+        text += &format!(
+            ".visible .entry _ZN2ns7reduce{number}IfLj{size}EEEvPT_(.param .u64 out) {{
+               .reg .b64 %out; ld.param.u64 %out, [out]; st.u32 [%out], {number}{size}; ret; }}\n"
+        );
+    }
+    let desk = Desk::new().with("k.ptx", text);
+    let launch = |name: &str| {
+        let options = format!("launch --json --device {DEVICE} --arg u32[1] k.ptx");
+        crate::harness::Finished::of(desk.command(&options).arg(name))
+    };
+    for name in [
+        "ns::reduce4<float, (unsigned int)256>",
+        "ns::reduce4<float, 256>",
+        "reduce4<float,256>",
+        "reduce4 < float , 256u >",
+    ] {
+        assert_eq!(launch(name).json()["buffers"], json!([[4256]]), "{name}");
+    }
+    launch("reduce4<float, 255>").assert_refused("it has ns::reduce4<float, 256>, ");
+    launch("reduce").assert_refused("and 42 more");
+    launch("reduce4").assert_refused("and 2 more");
 }
 
 #[test]

@@ -19,7 +19,9 @@ fn a_value_that_cannot_be_read() {
         ("u32=-1", "outside the range"),
         ("i32=1.5", "not a whole number"),
         ("f32=1e39", "too large for a 32-bit float"),
-        ("f32[]=1,,2", "\"\" is not a number"),
+        ("f32[]=1,2,,4,5", "value 3 is empty"),
+        ("f32[4]+5=0", "it can be +0 to +4"),
+        ("f32[]-1=1,2", "it can be +0 to +2"),
         ("f32[]", "give a length"),
         ("f32[4]=", "give a length"),
         ("f32[-1]", "not a count"),
@@ -65,6 +67,7 @@ fn a_name_that_the_file_does_not_have() {
     assert_refused("weigh --symbol WEIGHT=u32=1", "it has WEIGHTS, TOTAL");
     assert_refused("weigh --symbol WEIGHTS=u32[5]=1", "has 16 bytes");
     assert_refused("weigh --symbol WEIGHTS", "NAME=VALUE");
+    assert_refused("weigh --symbol WEIGHTS=u32[4]+1=0", "+N has no meaning");
 }
 
 #[test]

@@ -43,7 +43,7 @@ impl Element {
             name,
             bytes: size_of::<T>(),
             parse: |text| T::from_decimal(&without_hexadecimal(text)).map(to_bytes),
-            read_file: |path| Ok(bytemuck::cast_slice(&input::read_series_of::<T>(path)?).to_vec()),
+            read_file: read_file::<T>,
             to_text: |bytes| format!("{:?}", from_bytes::<T>(bytes)),
             to_json: |bytes| from_bytes::<T>(bytes).into(),
         }
@@ -59,6 +59,10 @@ impl Element {
             ..Self::integer::<T>(name)
         }
     }
+}
+
+fn read_file<T: Number>(path: &Path) -> Result<Vec<u8>> {
+    Ok(bytemuck::cast_slice(&input::read_series_of::<T>(path)?).to_vec())
 }
 
 fn to_bytes<T: Number>(value: T) -> Vec<u8> {

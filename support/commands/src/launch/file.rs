@@ -1,11 +1,11 @@
 //! A user's PTX file: its kernels and variables, under the names that their author gave them.
 
-use std::path::Path;
+use std::path::{Display, Path};
 
 use anyhow::Result;
-use cpp_demangle::{DemangleOptions, Symbol};
 use warpwise_ptx::{Function, Module, StateSpace, Statement, Type};
 
+use super::names::{self, bare, plain_name};
 use super::value::Value;
 use crate::sources::Sources;
 use warpwise_harness::error::bad_input;
@@ -74,29 +74,19 @@ impl<'a> PtxFile<'a> {
             .filter(|function| function.body.is_some())
     }
 
-    /// `_ZN2ns3addIfEEvPT_` answers to that, to `ns::add<float>`, to `ns::add` and to `add`.
     fn find(&self, what: &str, name: &str, symbols: &[&str]) -> Result<usize> {
-        if let Some(exact) = symbols.iter().position(|&symbol| symbol == name) {
-            return Ok(exact);
-        }
-        let answers = |&index: &usize| {
-            let plain = plain_name(symbols[index]);
-            [&plain, without_template(&plain), bare(&plain)].contains(&name)
-        };
-        let (path, all) = (self.path.display(), 0..symbols.len());
-        let matches: Vec<_> = all.clone().filter(answers).collect();
-        let list = |indices: Vec<usize>| {
-            let names = indices.into_iter().map(|index| described(symbols[index]));
-            names.collect::<Vec<_>>().join(", ")
-        };
-        match matches[..] {
+        let path: Display = self.path.display();
+        match names::matching(name, symbols)[..] {
             [only] => Ok(only),
             [] if symbols.is_empty() => Err(bad_input!("{path} has no {what}s")),
             [] => Err(bad_input!(
                 "{path} has no {what} {name:?}; it has {}",
-                list(all.collect())
+                names::nearest(name, symbols)
             )),
-            _ => Err(bad_input!("{name:?} could be any of {}", list(matches))),
+            ref several => Err(bad_input!(
+                "{name:?} could be any of {}",
+                names::listed(several, symbols)
+            )),
         }
     }
 }
@@ -124,28 +114,4 @@ pub fn check_types(kernel: &Function, values: &[Value]) -> Result<()> {
         ));
     }
     Ok(())
-}
-
-fn plain_name(symbol: &str) -> String {
-    let options = DemangleOptions::new().no_params().no_return_type();
-    let mangled = Symbol::new(symbol)
-        .ok()
-        .filter(|_| symbol.starts_with("_Z"));
-    let plain = mangled.and_then(|symbol| symbol.demangle_with_options(&options).ok());
-    plain.unwrap_or_else(|| symbol.to_owned())
-}
-
-fn described(symbol: &str) -> String {
-    match plain_name(symbol) {
-        plain if plain == symbol => plain,
-        plain => format!("{plain} ({symbol})"),
-    }
-}
-
-fn without_template(plain: &str) -> &str {
-    plain.split('<').next().unwrap_or(plain)
-}
-
-fn bare(plain: &str) -> &str {
-    without_template(plain).rsplit("::").next().unwrap_or(plain)
 }

@@ -82,9 +82,9 @@ impl<'a> Memory<'a> {
                 .named_buffer(name, array.bytes, array.element.bytes)
         }?;
         fill(Region::of_buffer(&buffer), &array.pattern)?;
-        let pointer: Vec<u8> = Region::of_buffer(&buffer).as_argument();
+        let pointer: u64 = buffer.as_device_ptr().as_raw() + array.offset as u64;
         self.buffers.push((name.to_owned(), array.element, buffer));
-        Ok(pointer)
+        Ok(pointer.to_le_bytes().into())
     }
 
     /// Writes `value` at the start of the module's `variable`, which the user calls `name`.
@@ -96,6 +96,11 @@ impl<'a> Memory<'a> {
         value: &Value,
     ) -> Result<()> {
         let (element, len, pattern) = match value {
+            Value::Array(array) if array.offset > 0 => {
+                return Err(bad_input!(
+                    "the symbol {name} is given its contents, so +N has no meaning; for a pointer, put the buffer in {{}}"
+                ));
+            }
             Value::Array(array) => (array.element, array.bytes, array.pattern.clone()),
             Value::Scalar(element, bytes) => (*element, bytes.len(), bytes.clone()),
             Value::Struct(_) => {

@@ -4,10 +4,14 @@ mod element;
 mod fault;
 mod file;
 mod memory;
+mod names;
 mod outcome;
 mod value;
 
+use std::ffi::OsStr;
+
 use anyhow::Result;
+use os_str_bytes::OsStrBytesExt;
 use warpwise::internal::Watched;
 use warpwise::{Gpu, Kernels, Launch, Ptx};
 use warpwise_emulator::{Budgets, FindingKind, Tools};
@@ -76,7 +80,8 @@ impl<'a> Request<'a> {
 
         let mut symbols = Vec::new();
         for text in &arguments.symbol {
-            let (name, value) = (text.split_once('='))
+            let (name, value): (&str, &OsStr) = (text.split_once('='))
+                .and_then(|(name, value): (&OsStr, &OsStr)| Some((name.to_str()?, value)))
                 .ok_or_else(|| bad_input!("--symbol takes NAME=VALUE, such as SCALE=f32=2"))?;
             if symbols.iter().any(|(earlier, _)| *earlier == name) {
                 return Err(bad_input!("the symbol {name} is given twice"));

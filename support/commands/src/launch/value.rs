@@ -1,8 +1,10 @@
-//! What `--arg` and `--symbol` can say: `i32=5`, `f32[]=1,2,3`, `{i32=5; f32[8]=0}`.
+//! What `--arg` and `--symbol` can say: `i32=5`, `f32[]=1,2,3`, `f32[8]+2`, `{i32=5; f32[8]=0}`.
 
+use std::ffi::OsStr;
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
+use os_str_bytes::OsStrBytesExt;
 
 use super::element::{self, Element};
 use crate::report::{counted, grouped};
@@ -20,27 +22,35 @@ pub struct Array {
     pub bytes: usize,
     /// Repeated to fill the array. Empty if the array is left uninitialised.
     pub pattern: Vec<u8>,
+    /// How many bytes past the array's start the kernel's pointer is.
+    pub offset: usize,
 }
 
 impl Value {
-    pub fn parse(text: &str) -> Result<Self> {
-        let text = text.trim();
+    /// Only a file's name may be other than UTF-8.
+    pub fn parse(text: &OsStr) -> Result<Self> {
+        let text: &OsStr = trimmed(text);
         if let Some(inside) = text.strip_prefix('{') {
-            let inside = inside.strip_suffix('}').context("a struct ends in }")?;
+            let inside: &OsStr = inside.strip_suffix('}').context("a struct ends in }")?;
             let fields = split_fields(inside)?.into_iter().map(Self::parse);
             return Ok(Self::Struct(fields.collect::<Result<_>>()?));
         }
-        let (kind, contents) = match text.split_once('=') {
-            Some((kind, contents)) => (kind.trim(), Some(contents.trim())),
+        let (kind, contents): (&OsStr, Option<&OsStr>) = match text.split_once('=') {
+            Some((kind, contents)) => (trimmed(kind), Some(trimmed(contents))),
             None => (text, None),
         };
-        if let Some((name, length)) = kind.strip_suffix(']').and_then(|kind| kind.split_once('[')) {
-            return Array::parse(element_named(name)?, length, contents).map(Self::Array);
+        let kind: &str = &kind.to_string_lossy();
+        if let Some((name, rest)) = kind.split_once('[')
+            && let Some((length, offset)) = rest.split_once(']')
+        {
+            let array: Array = Array::parse(element_named(name)?, length, contents)?;
+            return array.entered_at(offset.trim()).map(Self::Array);
         }
-        let contents =
+        let contents: &OsStr =
             contents.context("expected a form such as i32=5, f32[]=1,2,3 or f32[256]")?;
-        let element = element_named(kind)?;
-        Ok(Self::Scalar(element, number(element, contents)?))
+        let element: &Element = element_named(kind)?;
+        let bytes: Vec<u8> = number(element, &contents.to_string_lossy())?;
+        Ok(Self::Scalar(element, bytes))
     }
 
     /// As a field of a C struct, in which an array is a pointer.
@@ -63,9 +73,9 @@ impl Value {
 }
 
 impl Array {
-    fn parse(element: &'static Element, length: &str, contents: Option<&str>) -> Result<Self> {
-        let pattern = match contents {
-            None | Some("") => {
+    fn parse(element: &'static Element, length: &str, contents: Option<&OsStr>) -> Result<Self> {
+        let pattern: Vec<u8> = match contents.filter(|text: &&OsStr| !text.is_empty()) {
+            None => {
                 ensure!(
                     contents.is_some() == length.is_empty(),
                     "give a length in [], or values after ="
@@ -87,6 +97,25 @@ impl Array {
             element,
             bytes,
             pattern,
+            offset: 0,
+        })
+    }
+
+    /// `suffix` is empty, or `+N` in elements. As in C, a pointer may be just past the end.
+    fn entered_at(self, suffix: &str) -> Result<Self> {
+        if suffix.is_empty() {
+            return Ok(self);
+        }
+        let len: usize = self.bytes / self.element.bytes;
+        let index: usize = (suffix.strip_prefix('+'))
+            .and_then(|count: &str| count.trim().parse().ok())
+            .filter(|&index: &usize| index <= len)
+            .with_context(|| {
+                format!("{suffix:?} does not point into the buffer; it can be +0 to +{len}")
+            })?;
+        Ok(Self {
+            offset: index * self.element.bytes,
+            ..self
         })
     }
 }
@@ -116,31 +145,44 @@ fn number(element: &Element, text: &str) -> Result<Vec<u8>> {
     (element.parse)(text.trim()).map_err(|cause| anyhow!("{text:?} {cause}"))
 }
 
-fn numbers(element: &Element, contents: &str) -> Result<Vec<u8>> {
+fn numbers(element: &Element, contents: &OsStr) -> Result<Vec<u8>> {
     if let Some(path) = contents.strip_prefix('@') {
         return (element.read_file)(Path::new(path));
     }
-    let each = contents.split(',').map(|text| number(element, text));
-    Ok(each.collect::<Result<Vec<_>>>()?.concat())
+    let mut bytes: Vec<u8> = Vec::new();
+    for (place, text) in (1..).zip(contents.to_string_lossy().split(',')) {
+        ensure!(!text.trim().is_empty(), "value {place} is empty");
+        bytes.extend(number(element, text)?);
+    }
+    Ok(bytes)
 }
 
 /// Splits at each semicolon that is not inside a nested struct.
-fn split_fields(text: &str) -> Result<Vec<&str>> {
-    let (mut fields, mut start, mut depth) = (Vec::new(), 0, 0);
-    for (position, c) in text.char_indices() {
-        match c {
-            '{' if depth == DEEPEST_STRUCT => bail!("structs nest more than {DEEPEST_STRUCT} deep"),
-            '{' => depth += 1,
-            '}' => depth = depth.checked_sub(1).context("a } has no {")?,
-            ';' if depth == 0 => {
-                fields.push(&text[start..position]);
+fn split_fields(text: &OsStr) -> Result<Vec<&OsStr>> {
+    let (mut fields, mut start, mut depth): (Vec<&OsStr>, usize, usize) = (Vec::new(), 0, 0);
+    for (position, byte) in text.as_encoded_bytes().iter().enumerate() {
+        match byte {
+            b'{' if depth == DEEPEST_STRUCT => {
+                bail!("structs nest more than {DEEPEST_STRUCT} deep")
+            }
+            b'{' => depth += 1,
+            b'}' => depth = depth.checked_sub(1).context("a } has no {")?,
+            b';' if depth == 0 => {
+                fields.push(text.index(start..position));
                 start = position + 1;
             }
             _ => {}
         }
     }
-    fields.push(&text[start..]);
-    fields.retain(|field| !field.trim().is_empty());
+    fields.push(text.index(start..));
+    fields.retain(|field: &&OsStr| !trimmed(field).is_empty());
     ensure!(!fields.is_empty(), "a struct needs a field");
     Ok(fields)
+}
+
+fn trimmed(text: &OsStr) -> &OsStr {
+    let lossy: &str = &text.to_string_lossy();
+    let before: usize = lossy.len() - lossy.trim_start().len();
+    let after: usize = lossy.trim_start().len() - lossy.trim().len();
+    text.index(before..text.len() - after)
 }

@@ -1,5 +1,7 @@
 //! A kernel and the functions that it calls, decoded: no name is looked up while it runs.
 
+mod trap;
+
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -9,6 +11,7 @@ use crate::compute::{Collective, Compute, Special, Update};
 use crate::lanes::Row;
 use crate::registers::{Condition, Predicate, Register, Source};
 use crate::{Location, Space};
+pub use trap::{Panic, Term, Trap};
 
 /// An index into [`Program::code`].
 pub type Pc = u32;
@@ -88,7 +91,7 @@ pub enum Op {
     /// With the slots of the function's results.
     Return(Vec<Slot>),
     Exit,
-    Trap,
+    Trap(Trap),
     Barrier(Barrier),
     Collective(Collective),
 }

@@ -66,6 +66,8 @@ pub enum Initial {
         name: String,
         offset: i64,
         mask: u64,
+        /// Written `generic(name)`. Otherwise the address is within the variable's own space.
+        is_generic: bool,
     },
 }
 
@@ -132,4 +134,23 @@ pub enum Operand {
     List(Vec<Operand>),
     /// `d|p`
     Pair(Box<Operand>, String),
+    /// A comment before a `trap`, which has no operands of its own.
+    Panic(Box<Panic>),
+}
+
+/// `// panic if !%p1: "too big: ", u32("", %r1)`, as our linker writes it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Panic {
+    /// Tells apart the panics that share a trap.
+    pub condition: Option<Operand>,
+    pub message: Vec<Term>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Term {
+    Text(String),
+    Number(u64),
+    Register(String),
+    /// `name(a, b)`
+    Call(String, Vec<Term>),
 }

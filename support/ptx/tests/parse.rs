@@ -1,4 +1,6 @@
-use warpwise_ptx::{Initial, Literal, Module, Operand, Param, Signature, Statement, parse};
+use warpwise_ptx::{
+    Initial, Literal, Module, Operand, Panic, Param, Signature, Statement, Term, parse,
+};
 
 fn module(text: &str) -> Module {
     parse(&format!(
@@ -55,17 +57,52 @@ fn initialisers_hold_addresses_and_size_their_array() {
     let variable = module(".global .u16 t[] = {7, 0xFF00(generic(a)+4), f};")
         .variables
         .remove(0);
-    let address = |name: &str, offset, mask| Initial::Address {
+    let address = |name: &str, offset, mask, is_generic| Initial::Address {
         name: name.into(),
         offset,
         mask,
+        is_generic,
     };
     let expected = [
         Initial::Literal(Literal::Integer(7)),
-        address("a", 4, 0xFF00),
-        address("f", 0, u64::MAX),
+        address("a", 4, 0xFF00, true),
+        address("f", 0, u64::MAX, false),
     ];
     assert_eq!((variable.size, variable.initializer), (6, expected.into()));
+}
+
+#[test]
+fn a_function_may_declare_global_and_constant_variables() {
+    let text = ".entry k() { .global .u32 a[2] = {1, 2}; .const .align 8 .u64 p = generic(a); }";
+    let body = module(text).functions.remove(0).body.unwrap();
+    let [Statement::Variable(a), Statement::Variable(p)] = &body[..] else {
+        panic!("{body:?}");
+    };
+    assert_eq!((a.initializer.len(), p.initializer.len()), (2, 1));
+}
+
+#[test]
+fn a_trap_keeps_the_panics_before_it_and_no_other_comment() {
+    let text = r#".entry k() {
+        // panic: "of another instruction"
+        ret;
+        // panic at the disco
+        // panic if !%p1: "a \u{22}b; ", low(%r1, -1)
+        @%p2 trap; }"#;
+    let body = module(text).functions.remove(0).body.unwrap();
+    let [Statement::Instruction(ret), Statement::Instruction(trap)] = &body[..] else {
+        panic!("{body:?}");
+    };
+    let inner = vec![Term::Register("%r1".into()), Term::Number(u64::MAX)];
+    let panic = Panic {
+        condition: Some(Operand::Not("%p1".into())),
+        message: vec![
+            Term::Text("a \"b; ".into()),
+            Term::Call("low".into(), inner),
+        ],
+    };
+    assert_eq!(ret.operands, []);
+    assert_eq!(trap.operands, [Operand::Panic(Box::new(panic))]);
 }
 
 #[test]

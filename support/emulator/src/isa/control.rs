@@ -6,7 +6,7 @@ use super::collective::warp_barrier;
 use crate::decode::{Binding, Decoded, Decoder, Frame, LabelId};
 use crate::lanes::mask_of;
 use crate::load::Symbol;
-use crate::program::{Barrier, Call, Callee, Op, Slot, SystemCall, Tally};
+use crate::program::{Barrier, Call, Callee, Op, Slot, SystemCall, Tally, Trap};
 use crate::registers::Condition;
 
 const U32: Type = Type::Unsigned(32);
@@ -57,7 +57,7 @@ pub fn indexed_branch(d: &mut Decoder) -> Decoded {
         d.emit_if(Condition::ALWAYS, test);
         d.emit_if(is_chosen.into(), jump(label(d, target)?));
     }
-    d.emit_for_path(Op::Trap);
+    d.emit_for_path(Op::Trap(Trap::default()));
     Ok(())
 }
 
@@ -66,8 +66,7 @@ pub fn leave(d: &mut Decoder) -> Decoded {
     match d.opcode {
         "ret" => d.emit(jump(Frame::END)),
         "exit" if d.frame.is_kernel => d.emit(jump(Frame::END)),
-        "exit" => d.emit_for_path(Op::Exit),
-        _ => d.emit_for_path(Op::Trap),
+        _ => d.emit_for_path(Op::Exit),
     }
     Ok(())
 }

@@ -12,6 +12,7 @@ mod memory;
 mod moves;
 mod rounding;
 mod shapes;
+mod trap;
 mod update;
 
 use crate::decode::{Decoded, Decoder};
@@ -26,7 +27,8 @@ pub fn decode(d: &mut Decoder) -> Decoded {
         "prefetch" | "prefetchu" => memory::prefetch(d),
         "bra" => control::branch(d),
         "brx" => control::indexed_branch(d),
-        "ret" | "exit" | "trap" | "brkpt" => control::leave(d),
+        "ret" | "exit" => control::leave(d),
+        "trap" | "brkpt" => trap::trap(d),
         "call" => control::call(d),
         "bar" | "barrier" => control::barrier(d),
         "mov" => moves::mov(d),

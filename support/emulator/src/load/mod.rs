@@ -129,7 +129,9 @@ fn initial_bytes(
     for initial in &variable.initializer {
         let value = match initial {
             Initial::Literal(literal) => literal_bits(*literal, variable.ty),
-            Initial::Address { name, offset, mask } => {
+            Initial::Address {
+                name, offset, mask, ..
+            } => {
                 let address = match symbols.get(name) {
                     Some(&Symbol::Allocated { address, .. }) => address,
                     Some(&Symbol::Function(index)) => function_address(index),

@@ -3,7 +3,7 @@
 use super::block::Block;
 use super::route::Intent;
 use super::warp::Executor;
-use crate::FindingKind::{BarrierDivergence, Hang, Misaligned, OutOfBounds, Trap};
+use crate::FindingKind::{BarrierDivergence, Hang, Misaligned, OutOfBounds};
 use crate::job::{Job, Run};
 use crate::lanes::{self, Mask};
 use crate::memory::{self, Footprint, SHARED_WINDOW};
@@ -32,12 +32,6 @@ impl Executor<'_, '_> {
         let pc = self.backtrace(pc, lane).find(has_source).unwrap_or(pc);
         self.job
             .label(self.block, self.warp.thread(lane), pc, action)
-    }
-
-    pub fn trap(&self, pc: Pc, lanes: Mask) -> Finding {
-        let cure =
-            "a Rust panic ends in a trap: look for an index out of range or a failed assertion";
-        Finding::new(Trap, "the kernel trapped", cure).with(self.label(pc, lanes, "stops"))
     }
 
     pub fn bad_call(&self, pc: Pc, lanes: Mask) -> Finding {

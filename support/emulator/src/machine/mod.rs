@@ -13,6 +13,7 @@ mod route;
 mod stall;
 mod system;
 mod transfer;
+mod trap;
 mod warp;
 mod worker;
 

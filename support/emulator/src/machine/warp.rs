@@ -215,7 +215,7 @@ impl Executor<'_, '_> {
                     self.meet_at_collectives();
                     return Ok(());
                 }
-                Op::Trap => return Err(self.trap(pc, lanes).into()),
+                Op::Trap(trap) => return Err(self.trap(pc, lanes, trap).into()),
             }
             path = path.next();
         }

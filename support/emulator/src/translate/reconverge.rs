@@ -52,7 +52,7 @@ impl Graph {
                         }
                     }
                 }
-                Op::Return(_) | Op::Exit | Op::Trap => {}
+                Op::Return(_) | Op::Exit | Op::Trap(_) => {}
                 _ => graph.connect(node, node + 1),
             }
         }

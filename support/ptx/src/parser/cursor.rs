@@ -10,6 +10,8 @@ pub(super) struct Parser<'a> {
     next: Option<Token<'a>>,
     /// The line on which `next` starts.
     pub line: u32,
+    /// The spaces and comments before `next`.
+    pub gap: &'a str,
 }
 
 impl<'a> Parser<'a> {
@@ -18,6 +20,7 @@ impl<'a> Parser<'a> {
             lexer: Token::lexer(text),
             next: None,
             line: 1,
+            gap: "",
         };
         parser.advance()?;
         Ok(parser)
@@ -28,8 +31,13 @@ impl<'a> Parser<'a> {
     }
 
     pub fn advance(&mut self) -> Result<()> {
-        let from = self.lexer.span().start;
+        let (from, end): (usize, usize) = (self.lexer.span().start, self.lexer.span().end);
         let token = self.lexer.next();
+        self.gap = self
+            .lexer
+            .source()
+            .get(end..self.lexer.span().start)
+            .unwrap_or_default();
         let passed = &self.lexer.source().as_bytes()[from..self.lexer.span().start];
         let newlines = passed.iter().filter(|&&byte| byte == b'\n').count();
         self.line = self.line.saturating_add(newlines as u32);

@@ -1,5 +1,6 @@
 //! Kernels, functions and the statements in them.
 
+use super::panic::panics;
 use super::{Parser, Result};
 use crate::lexer::Token;
 use crate::{Function, Instruction, Operand, Position, Statement, Variable};
@@ -67,7 +68,7 @@ impl Parser<'_> {
     }
 
     fn statement(&mut self, body: &mut Vec<Statement>) -> Result<()> {
-        let line = self.line;
+        let (line, comments): (u32, &str) = (self.line, self.gap);
         match self.peek() {
             Some(Token::Directive("loc")) => body.push(self.source()?),
             Some(Token::Directive("pragma")) => self.skip_past(';')?,
@@ -87,14 +88,14 @@ impl Parser<'_> {
                     Operand::Name
                 };
                 let (guard, name) = (guard(self.word()?), self.word()?);
-                body.push(self.instruction(Some(guard), name, line)?);
+                body.push(self.instruction(Some(guard), name, line, comments)?);
             }
             Some(Token::Word(_)) => {
                 let name = self.word()?;
                 if self.take(':')? {
                     body.extend(self.labelled(name)?);
                 } else {
-                    body.push(self.instruction(None, name, line)?);
+                    body.push(self.instruction(None, name, line, comments)?);
                 }
             }
             _ => return self.expected("an instruction or `}`"),
@@ -107,13 +108,17 @@ impl Parser<'_> {
         guard: Option<Operand>,
         mut name: String,
         line: u32,
+        comments: &str,
     ) -> Result<Statement> {
         // Inline assembly sometimes has spaces between the modifiers.
         while let Some(Token::Directive(modifier)) = self.peek() {
             name.extend([".", modifier]);
             self.advance()?;
         }
-        let operands = self.list_until(';', |parser| parser.operand(0))?;
+        let mut operands: Vec<Operand> = self.list_until(';', |parser| parser.operand(0))?;
+        if name == "trap" {
+            operands.extend(panics(comments));
+        }
         Ok(Statement::Instruction(Instruction {
             guard,
             name,

@@ -3,6 +3,7 @@
 mod cursor;
 mod function;
 mod operand;
+mod panic;
 mod variable;
 
 use crate::Module;

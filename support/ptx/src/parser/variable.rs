@@ -164,7 +164,8 @@ impl Parser<'_> {
 
     fn initial_address(&mut self, mask: u64) -> Result<Initial> {
         let mut name = self.word()?;
-        if name == "generic" && self.take('(')? {
+        let is_generic: bool = name == "generic" && self.take('(')?;
+        if is_generic {
             name = self.word()?;
             self.expect(')')?;
         }
@@ -172,6 +173,7 @@ impl Parser<'_> {
             name,
             offset: self.offset()?,
             mask,
+            is_generic,
         })
     }
 }

@@ -46,9 +46,16 @@ pub fn check(test: impl FnOnce(&Gpu) -> Result<(), Box<dyn Error>>) -> Counters 
     let outcome: thread::Result<Result<(), Box<dyn Error>>> =
         panic::catch_unwind(AssertUnwindSafe(|| test(&gpu)));
     let waited: crate::error::Result<()> = gpu.default_stream().synchronize().map_err(Into::into);
-    let Observations { findings, profile } = gpu.driver().take_observations();
+    let Observations {
+        findings,
+        notes,
+        profile,
+    } = gpu.driver().take_observations();
     gpu.driver().use_tools(before);
 
+    for note in notes {
+        eprintln!("{}\n", render(note));
+    }
     if !findings.is_empty() {
         let rendered: Vec<String> = findings.into_iter().map(render).collect();
         panic!("the checker found a mistake\n\n{}\n", rendered.join("\n\n"));

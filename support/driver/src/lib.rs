@@ -14,7 +14,7 @@ mod session;
 use std::io;
 use std::marker::PhantomData;
 
-use warpwise_emulator::{Budgets, Tools};
+use warpwise_emulator::{Budgets, Device, Tools};
 use warpwise_nvidia::Unavailable;
 
 pub use emulated::Observations;
@@ -73,7 +73,15 @@ impl Driver {
 
     /// Tells the emulator what to call the buffer at `address` in its findings.
     pub fn name_buffer(&self, address: u64, name: &str, element_bytes: u32) {
-        session::with_emulator(|emulator| emulator.name_buffer(address, name, element_bytes));
+        // A pointer to no buffer needs no name; a kernel that uses it is reported.
+        self.on_emulated_device(|device: &mut Device| {
+            _ = device.name_buffer(address, name, element_bytes);
+        });
+    }
+
+    /// For what only the emulated device can be told or asked. `None` on a real GPU.
+    pub fn on_emulated_device<T>(&self, act: impl FnOnce(&mut Device) -> T) -> Option<T> {
+        session::with_emulator(|emulator| Some(act(&mut emulator.context().ok()?.device)))?
     }
 
     /// Has the emulator report the blocks done, and the blocks in all, while a kernel runs.

@@ -1,7 +1,9 @@
 use std::num::NonZero;
+use std::ops::Range;
 use std::sync::Mutex;
 
 use rustc_hash::FxHashMap;
+use warpwise_ptx::Type;
 
 use crate::job::DeviceView;
 use crate::load::Loaded;
@@ -89,6 +91,17 @@ impl Device {
         buffer.name = Some(name.into());
         buffer.element_bytes = Some(element_bytes);
         Ok(())
+    }
+
+    /// Has the checker remark on a kernel that takes this allocation for other numbers than `ty`.
+    pub fn declare_numbers(&mut self, address: u64, ty: Type) -> Result<(), MemoryError> {
+        self.memory.buffer_mut(address, 0)?.0.number_type = Some(ty);
+        Ok(())
+    }
+
+    /// The runs of elements of a named allocation that neither the host nor a kernel has written.
+    pub fn unwritten_elements(&mut self, address: u64) -> Result<Vec<Range<u64>>, MemoryError> {
+        Ok(self.memory.buffer_mut(address, 0)?.0.unwritten_elements())
     }
 
     /// Makes a texture object over linear memory, and returns its handle.

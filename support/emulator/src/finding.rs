@@ -35,6 +35,14 @@ pub enum FindingKind {
     OverBudget,
     /// The shape or the parameters do not fit the kernel, so nothing ran.
     InvalidLaunch,
+    /// A note: a thread trusts a signal without a fence of its own.
+    MissingFence,
+    /// A note: the launch left part of a buffer as it was allocated.
+    NeverWritten,
+    /// A note: every access takes a buffer for another type of number than it holds.
+    OtherType,
+    /// A note: there were more findings than are listed.
+    ListCut,
 }
 
 /// One thread's part in a finding.
@@ -52,6 +60,8 @@ pub struct Thread {
     pub block: [u32; 3],
     /// `threadIdx`
     pub index: [u32; 3],
+    /// How many coordinates the grid has, and how many the block.
+    pub dimensions: [usize; 2],
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -70,11 +80,7 @@ pub struct SourceLine {
 }
 
 impl Finding {
-    pub(crate) fn new(
-        kind: FindingKind,
-        message: impl Into<String>,
-        cure: impl Into<String>,
-    ) -> Self {
+    pub fn new(kind: FindingKind, message: impl Into<String>, cure: impl Into<String>) -> Self {
         Self {
             kind,
             message: message.into(),
@@ -103,7 +109,19 @@ impl FindingKind {
             Self::Hang => "hang",
             Self::OverBudget => "over-budget",
             Self::InvalidLaunch => "invalid-launch",
+            Self::MissingFence => "missing-fence",
+            Self::NeverWritten => "never-written",
+            Self::OtherType => "other-type",
+            Self::ListCut => "list-cut",
         }
+    }
+
+    /// Whether it is only worth a remark, which fails nothing.
+    pub fn is_note(self) -> bool {
+        matches!(
+            self,
+            Self::MissingFence | Self::NeverWritten | Self::OtherType | Self::ListCut
+        )
     }
 }
 
@@ -124,16 +142,16 @@ impl Display for Finding {
 
 impl Display for Thread {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let coordinates = |index: [u32; 3]| match index {
-            [x, 0, 0] => format!("{x}"),
-            [x, y, 0] => format!("({x}, {y})"),
-            [x, y, z] => format!("({x}, {y}, {z})"),
+        let coordinates = |[x, y, z]: [u32; 3], dimensions: usize| match dimensions {
+            1 => format!("{x}"),
+            2 => format!("({x}, {y})"),
+            _ => format!("({x}, {y}, {z})"),
         };
         write!(
             f,
             "thread {} of block {}",
-            coordinates(self.index),
-            coordinates(self.block)
+            coordinates(self.index, self.dimensions[1]),
+            coordinates(self.block, self.dimensions[0])
         )
     }
 }

@@ -30,5 +30,7 @@ pub struct Outcome {
     pub fault: Option<Finding>,
     /// The mistakes that the checker saw and that did not stop the kernel.
     pub findings: Vec<Finding>,
+    /// What is only worth a remark.
+    pub notes: Vec<Finding>,
     pub profile: Option<Profile>,
 }

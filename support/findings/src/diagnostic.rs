@@ -43,10 +43,10 @@ pub fn render<'a>(
         notes.push(format!("the same mistake was made here {times}"));
     }
 
-    let level = if is_on_purpose {
-        Level::WARNING
-    } else {
-        Level::ERROR
+    let level: Level = match is_on_purpose {
+        _ if finding.kind.is_note() => Level::NOTE,
+        true => Level::WARNING,
+        false => Level::ERROR,
     };
     let title = level.primary_title(one_line(&finding.message));
     let group = Group::with_title(title.id(finding.kind.name()))

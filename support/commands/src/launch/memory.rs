@@ -1,5 +1,7 @@
 //! Putting values on the device, and reading them back.
 
+use std::ops::Range;
+
 use anyhow::Result;
 use cust::memory::DeviceBuffer;
 use cust::module::Module;
@@ -9,7 +11,9 @@ use super::value::{Array, Value};
 use crate::report::grouped;
 use warpwise::Gpu;
 use warpwise::internal::Region;
+use warpwise_emulator::Device;
 use warpwise_harness::error::bad_input;
+use warpwise_ptx::Type;
 
 /// An array is filled in pieces of about this size, so that the host never holds all of it.
 const PIECE_BYTES: usize = 1 << 20;
@@ -28,6 +32,8 @@ pub struct Contents {
     /// In elements. `bytes` may hold only the first of them.
     pub len: usize,
     pub bytes: Vec<u8>,
+    /// The runs of elements that nothing has written. Only the emulator knows of any.
+    pub unwritten: Vec<Range<u64>>,
 }
 
 impl<'a> Memory<'a> {
@@ -82,7 +88,12 @@ impl<'a> Memory<'a> {
                 .named_buffer(name, array.bytes, array.element.bytes)
         }?;
         fill(Region::of_buffer(&buffer), &array.pattern)?;
-        let pointer: u64 = buffer.as_device_ptr().as_raw() + array.offset as u64;
+        let start: u64 = buffer.as_device_ptr().as_raw();
+        if let Some(ty) = Type::from_name(&array.element.name.replace('i', "s")) {
+            (self.gpu.driver())
+                .on_emulated_device(|device: &mut Device| _ = device.declare_numbers(start, ty));
+        }
+        let pointer: u64 = start + array.offset as u64;
         self.buffers.push((name.to_owned(), array.element, buffer));
         Ok(pointer.to_le_bytes().into())
     }
@@ -129,10 +140,19 @@ impl<'a> Memory<'a> {
                 element,
                 len: region.len() / element.bytes,
                 bytes: region.first(most.saturating_mul(element.bytes)).read()?,
+                unwritten: Vec::new(),
             })
         };
-        let buffers = (self.buffers.iter())
-            .map(|(name, element, buffer)| read(name, element, Region::of_buffer(buffer)));
+        let buffers = self.buffers.iter().map(|(name, element, buffer)| {
+            let start: u64 = buffer.as_device_ptr().as_raw();
+            let unwritten: Option<Vec<Range<u64>>> = (self.gpu.driver())
+                .on_emulated_device(|device: &mut Device| device.unwritten_elements(start).ok())
+                .flatten();
+            read(name, element, Region::of_buffer(buffer)).map(|contents: Contents| Contents {
+                unwritten: unwritten.unwrap_or_default(),
+                ..contents
+            })
+        });
         let symbols =
             (self.symbols.iter()).map(|(name, element, region)| read(name, element, *region));
         Ok((

@@ -45,7 +45,7 @@ pub fn launch(arguments: &LaunchArguments) -> Result<bool> {
     let gpu = open_device(arguments)?;
 
     let mut outcome = request.run(&gpu).map_err(explain)?;
-    for finding in &mut outcome.findings {
+    for finding in outcome.findings.iter_mut().chain(&mut outcome.notes) {
         file.sources().name_shared_array(finding);
     }
     if let Some(profile) = &outcome.profile
@@ -132,6 +132,7 @@ impl<'a> Request<'a> {
                 SHOWN_AS_TEXT
             };
             (outcome.buffers, outcome.symbols) = memory.read_back(most)?;
+            outcome.note_unwritten();
         }
         Ok(outcome)
     }
@@ -174,6 +175,7 @@ impl<'a> Request<'a> {
             device: gpu.name().to_owned(),
             printed,
             findings: seen.findings,
+            notes: seen.notes,
             profile: seen.profile,
             ..Outcome::default()
         };

@@ -1,11 +1,12 @@
 //! What came of a launch, as text and as JSON. Programs rely on the JSON's fields.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::path::PathBuf;
 
 use serde::{Serialize, Serializer};
 use serde_json::Value;
-use warpwise_emulator::{Finding, Profile};
+use warpwise_emulator::{Element, Finding, FindingKind, Profile, Space};
 
 use super::memory::Contents;
 use crate::report::{columns, costs, counted, diagnostic, grouped, json, one_line, text};
@@ -13,6 +14,8 @@ use crate::sources::Sources;
 
 /// How many elements of each buffer the text shows.
 pub const SHOWN_AS_TEXT: usize = 64;
+/// What the text shows in place of an element that nothing has written.
+const UNWRITTEN: &str = "?";
 
 #[derive(Default)]
 pub struct Outcome {
@@ -22,6 +25,7 @@ pub struct Outcome {
     pub symbols: Vec<Contents>,
     pub printed: String,
     pub findings: Vec<Finding>,
+    pub notes: Vec<Finding>,
     pub profile: Option<Profile>,
     pub files: Vec<PathBuf>,
 }
@@ -30,9 +34,11 @@ pub struct Outcome {
 struct Document<'a> {
     device: &'a str,
     buffers: &'a [Contents],
+    unwritten: Vec<&'a [Range<u64>]>,
     symbols: BTreeMap<&'a str, &'a Contents>,
     printed: &'a str,
     findings: Vec<Value>,
+    notes: Vec<Value>,
     counters: Value,
     #[serde(skip_serializing_if = "Option::is_none")]
     lines: Option<Value>,
@@ -40,10 +46,18 @@ struct Document<'a> {
 }
 
 impl Outcome {
+    pub fn note_unwritten(&mut self) {
+        let notes = self.buffers.iter().filter_map(Contents::note_unwritten);
+        self.notes.extend(notes);
+    }
+
     pub fn to_json(&self) -> impl Serialize {
         Document {
             device: &self.device,
             buffers: &self.buffers,
+            unwritten: (self.buffers.iter())
+                .map(|buffer: &Contents| &buffer.unwritten[..])
+                .collect(),
             symbols: self
                 .symbols
                 .iter()
@@ -51,6 +65,7 @@ impl Outcome {
                 .collect(),
             printed: &self.printed,
             findings: self.findings.iter().map(json::finding).collect(),
+            notes: self.notes.iter().map(json::finding).collect(),
             counters: json::totals(self.profile.as_ref()),
             lines: self.profile.as_ref().map(json::lines),
             files: self
@@ -71,11 +86,17 @@ impl Outcome {
             parts.push(costs::kernel(profile, sources) + &text::written(&self.files));
             parts.push(costs::legend());
         }
-        let findings = self.findings.iter();
+        let findings = self.findings.iter().chain(&self.notes);
         parts.extend(findings.map(|finding| diagnostic::render(finding, sources, false)));
+        let is_cut: bool =
+            (self.notes.iter()).any(|note: &Finding| note.kind == FindingKind::ListCut);
         parts.push(match self.findings.len() {
             0 if was_checked => "Checked on the emulator: no mistakes.".to_owned(),
             0 => format!("Ran on the {}.", self.device),
+            count if is_cut => format!(
+                "Found more than {count} mistakes on the {}; the list was cut there.",
+                self.device
+            ),
             count => format!(
                 "Found {} on the {}.",
                 counted(count as u64, "mistake"),
@@ -106,8 +127,36 @@ impl Contents {
         self.bytes.chunks_exact(self.element.bytes)
     }
 
+    fn note_unwritten(&self) -> Option<Finding> {
+        let first: Element = Element {
+            space: Space::Global,
+            buffer: self.name.clone(),
+            index: self.unwritten.first()?.start as i64,
+            length: self.len as u64,
+            element_bytes: self.element.bytes as u32,
+        };
+        let runs = self.unwritten.iter();
+        let count: u64 = runs.map(|run: &Range<u64>| run.end - run.start).sum();
+        let message: String = format!(
+            "`{}` has {} that {} never written, from `{first}` on",
+            self.name,
+            counted(count, "element"),
+            if count == 1 { "was" } else { "were" },
+        );
+        let cure: &str = "on a GPU they hold garbage: if they are results, launch enough blocks \
+            to cover them, or loop over the grid";
+        Some(Finding {
+            element: Some(first),
+            ..Finding::new(FindingKind::NeverWritten, message, cure)
+        })
+    }
+
     fn cells(&self) -> [String; 3] {
-        let values: Vec<_> = self.elements().map(self.element.to_text).collect();
+        let mut values: Vec<String> = self.elements().map(self.element.to_text).collect();
+        let unwritten = self.unwritten.iter().cloned().flatten();
+        for index in unwritten.take_while(|&index: &u64| index < SHOWN_AS_TEXT as u64) {
+            values[index as usize] = UNWRITTEN.into();
+        }
         let are_short = values.iter().all(|value| value.len() <= 4);
         let lines = values.chunks(if are_short { 16 } else { 8 });
         let mut lines: Vec<_> = lines.map(|line| line.join(", ")).collect();

@@ -41,6 +41,7 @@ fn result(lesson: &str, row: &Row) -> Value {
         "skipped": row.outcome.skipped(),
         "broken_on_purpose": row.broken_on_purpose,
         "findings": row.findings.iter().map(finding).collect::<Vec<_>>(),
+        "notes": row.notes.iter().map(finding).collect::<Vec<_>>(),
         "counters": totals(row.profile.as_ref()),
     });
     if row.samples.len() > 1 {

@@ -35,6 +35,7 @@ fn status(rows: &[&Row]) -> String {
     };
     let mut kinds: Vec<_> = distinct(rows)
         .iter()
+        .filter(|found: &&&Finding| !found.kind.is_note())
         .map(|found| found.kind.name())
         .collect();
     kinds.sort_unstable();
@@ -71,7 +72,8 @@ fn distinct<'a>(rows: &[&'a Row]) -> Vec<&'a Finding> {
         (finding.kind, places.collect::<Vec<_>>())
     };
     let mut findings: Vec<&Finding> = Vec::new();
-    for finding in rows.iter().flat_map(|row| &row.findings) {
+    let of_row = |row: &&'a Row| row.findings.iter().chain(&row.notes);
+    for finding in rows.iter().flat_map(of_row) {
         if !findings.iter().any(|earlier| key(earlier) == key(finding)) {
             findings.push(finding);
         }

@@ -15,6 +15,8 @@ use crate::failure::{Failure, Result};
 pub struct Observations {
     /// The checker's findings, and the fault that stopped a kernel, with or without the checker.
     pub findings: Vec<Finding>,
+    /// What is only worth a remark.
+    pub notes: Vec<Finding>,
     pub profile: Option<Profile>,
 }
 
@@ -37,10 +39,15 @@ impl Observer {
             // A closed pipe loses the text on a GPU too, without failing the launch.
             None => _ = io::stdout().write_all(&outcome.printed),
         }
-        for finding in outcome.findings.into_iter().chain(outcome.fault) {
+        let all: [Vec<Finding>; 2] = [outcome.notes, outcome.findings];
+        for finding in all.into_iter().flatten().chain(outcome.fault) {
+            let list: &mut Vec<Finding> = match finding.kind.is_note() {
+                true => &mut self.seen.notes,
+                false => &mut self.seen.findings,
+            };
             // A kernel that is launched again makes the same mistakes again.
-            if !self.seen.findings.contains(&finding) {
-                self.seen.findings.push(finding);
+            if !list.contains(&finding) {
+                list.push(finding);
             }
         }
         if let Some(profile) = outcome.profile {

@@ -155,13 +155,6 @@ impl Emulator {
         self.synchronize()?;
         self.context()
     }
-
-    pub fn name_buffer(&mut self, address: u64, name: &str, element_bytes: u32) {
-        if let Ok(context) = self.context() {
-            // A pointer to no buffer needs no name; a kernel that uses it is reported.
-            _ = context.device.name_buffer(address, name, element_bytes);
-        }
-    }
 }
 
 fn handle_of(device: CUdevice) -> CUcontext {

@@ -26,6 +26,8 @@ pub enum Binding<'m> {
     Param(Slot),
     KernelParam(usize),
     Shared(&'m Variable),
+    /// In global or constant memory.
+    Static(&'m Variable),
     Label(LabelId),
     BranchTargets(&'m [String]),
 }
@@ -111,9 +113,7 @@ impl<'m> Frame<'m> {
             StateSpace::Local => Binding::Local(self.place(variable)?),
             StateSpace::Param => Binding::Param(self.place(variable)?),
             StateSpace::Shared => Binding::Shared(variable),
-            StateSpace::Global | StateSpace::Const => {
-                return Err("global and constant variables belong outside functions".into());
-            }
+            StateSpace::Global | StateSpace::Const => Binding::Static(variable),
         };
         self.bind(&variable.name, binding);
         Ok(())
@@ -208,6 +208,9 @@ impl<'m> Frame<'m> {
                 declaration,
                 number,
             }) => Ok((variable.ty, Key::Declared(declaration, number))),
+            _ if name.starts_with("%envreg") => {
+                Err("`grid.sync()` and the rest of a cooperative launch are not supported".into())
+            }
             _ => Err(format!("`{name}` is not a declared register")),
         }
     }

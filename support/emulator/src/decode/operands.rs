@@ -5,7 +5,7 @@ use warpwise_ptx::{Literal, Operand, Type};
 use super::frame::Binding;
 use super::{Decoded, Decoder};
 use crate::compute::{Special, add, flush, map};
-use crate::load::{Symbol, literal_bits};
+use crate::load::{Symbol, literal_bits, name_in_module};
 use crate::memory::{function_address, param_address};
 use crate::program::Op;
 use crate::registers::{Condition, Predicate, Register, Source};
@@ -147,7 +147,13 @@ impl<'m> Decoder<'_, 'm> {
     /// `None` if `name` is no variable or function.
     pub fn address_of(&mut self, name: &'m str) -> Decoded<Option<Address>> {
         let module = self.linker.module;
-        let (space, address) = match (self.frame.lookup(name), module.symbols.get(name)) {
+        let found: (Option<Binding>, Option<&Symbol>) = match self.frame.lookup(name) {
+            Some(Binding::Static(variable)) => {
+                (None, module.symbols.get(&name_in_module(variable)))
+            }
+            binding => (binding, module.symbols.get(name)),
+        };
+        let (space, address) = match found {
             (Some(Binding::Local(slot) | Binding::Param(slot)), _) => {
                 let (base, offset) = (Register::FRAME_END.into(), -i64::from(slot.depth));
                 return Ok(Some(Address {

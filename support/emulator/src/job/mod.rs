@@ -109,6 +109,7 @@ impl<'a> Job<'a> {
             thread: Thread {
                 block: unflatten(block, self.launch.grid),
                 index: unflatten(thread.into(), self.launch.block),
+                dimensions: [self.launch.grid, self.launch.block].map(dimensions),
             },
             action: action.into(),
         }
@@ -145,6 +146,10 @@ pub fn unflatten(number: u64, [width, height, _]: [u32; 3]) -> [u32; 3] {
         number / width / height,
     ]
     .map(|index| index as u32)
+}
+
+fn dimensions(shape: [u32; 3]) -> usize {
+    1 + shape.iter().rposition(|&size: &u32| size > 1).unwrap_or(0)
 }
 
 fn param_buffer((position, bytes): (usize, &Vec<u8>)) -> Option<Buffer> {

@@ -2,9 +2,11 @@
 
 mod error;
 mod names;
+mod statics;
 
 pub use error::LoadError;
 pub use names::readable_name;
+pub use statics::name_in_module;
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -36,7 +38,8 @@ pub enum Symbol {
 
 impl Loaded {
     pub fn new(ptx: &str, memory: &mut GlobalMemory, budget: u64) -> Result<Self, LoadError> {
-        let syntax = warpwise_ptx::parse(ptx)?;
+        let mut syntax: warpwise_ptx::Module = warpwise_ptx::parse(ptx)?;
+        statics::hoist(&mut syntax);
         if syntax.address_size != Some(64) {
             let reason = "the module must say `.address_size 64`";
             return Err(LoadError::unsupported(".address_size", 1, reason));
@@ -77,6 +80,7 @@ fn place_variables(
     budget: u64,
 ) -> Result<(), LoadError> {
     let mut allocated = Vec::new();
+    let mut constant_bytes: u64 = 0;
     for (index, variable) in variables.iter().enumerate() {
         let space = match variable.space {
             StateSpace::Shared => Space::Shared,
@@ -95,8 +99,15 @@ fn place_variables(
         let symbol = if space == Space::Shared {
             Symbol::Shared(index)
         } else {
-            if space == Space::Const && variable.size > MAX_CONST_BYTES {
-                let reason = format!("constant memory holds {MAX_CONST_BYTES} bytes");
+            if space == Space::Const {
+                let start: u64 = constant_bytes.next_multiple_of(variable.align.into());
+                constant_bytes = start.saturating_add(variable.size);
+            }
+            if constant_bytes > MAX_CONST_BYTES {
+                let reason: String = format!(
+                    "with it the module's constants take {constant_bytes} bytes, and constant \
+                     memory holds {MAX_CONST_BYTES}"
+                );
                 return Err(LoadError::unsupported(
                     &variable.name,
                     variable.line,
@@ -130,10 +141,14 @@ fn initial_bytes(
         let value = match initial {
             Initial::Literal(literal) => literal_bits(*literal, variable.ty),
             Initial::Address {
-                name, offset, mask, ..
+                name,
+                offset,
+                mask,
+                is_generic,
             } => {
                 let address = match symbols.get(name) {
-                    Some(&Symbol::Allocated { address, .. }) => address,
+                    Some(&Symbol::Allocated { address, .. }) if *is_generic => address,
+                    Some(&Symbol::Allocated { address, space, .. }) => address - space.window(),
                     Some(&Symbol::Function(index)) => function_address(index),
                     _ => {
                         let reason = format!("`{name}` has no address to initialise it with");

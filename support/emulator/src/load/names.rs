@@ -1,8 +1,11 @@
 //! From the compiler's names back to the learner's.
 
+use super::statics::JOINT;
+
 /// What a learner would call a variable. A Rust shared array has no name that outlasts the
 /// compiler, so it goes by the function that declares it: `dot::shared`.
 pub fn readable_name(symbol: &str) -> String {
+    let symbol: &str = symbol.split(JOINT).next().unwrap_or(symbol);
     match symbol.split_once("__shared_array__SHARED") {
         Some((path, _)) => {
             // The kit's `#[kernel]` keeps the body in an inner function.

@@ -232,6 +232,9 @@ impl<'a> Worker<'a> {
         let last_block = self.job.first_faulty_block.load(Relaxed);
         self.printed.retain(|(block, _)| *block <= last_block);
         self.printed.sort_by_key(|(block, _)| *block);
+        let (notes, findings): (Vec<Finding>, Vec<Finding>) = (self.watchers.checker.into_iter())
+            .flat_map(Checker::into_findings)
+            .partition(|finding: &Finding| finding.kind.is_note());
         Outcome {
             printed: self
                 .printed
@@ -239,10 +242,8 @@ impl<'a> Worker<'a> {
                 .flat_map(|(_, text)| text)
                 .collect(),
             fault: self.fault.map(|(_, fault)| *fault).or(hang),
-            findings: self
-                .watchers
-                .checker
-                .map_or(Vec::new(), Checker::into_findings),
+            findings,
+            notes,
             profile: self
                 .watchers
                 .profiler

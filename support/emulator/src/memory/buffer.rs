@@ -5,6 +5,8 @@ use std::ops::Range;
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
 
+use warpwise_ptx::Type;
+
 use super::written::Written;
 use super::{Element, POISON, Space, try_filled};
 
@@ -16,6 +18,8 @@ pub struct Buffer {
     pub space: Space,
     pub name: Option<String>,
     pub element_bytes: Option<u32>,
+    /// What the host meant it to hold, if it has said.
+    pub number_type: Option<Type>,
     base: u64,
     bytes: u64,
     words: Vec<AtomicU32>,
@@ -30,6 +34,7 @@ impl Buffer {
             space,
             name: None,
             element_bytes: None,
+            number_type: None,
             base,
             bytes,
             words: try_filled(bytes.div_ceil(4), || AtomicU32::new(POISON))?,
@@ -150,6 +155,23 @@ impl Buffer {
         self.written
             .as_ref()
             .is_none_or(|written| written.all(offsets))
+    }
+
+    /// The runs of elements of which no byte has been written.
+    pub fn unwritten_elements(&self) -> Vec<Range<u64>> {
+        let mut runs: Vec<Range<u64>> = Vec::new();
+        if self.is_all_written(0..self.bytes) {
+            return runs;
+        }
+        let width: u64 = self.element_bytes.unwrap_or(1).max(1).into();
+        for index in 0..self.bytes / width {
+            match runs.last_mut() {
+                _ if self.is_any_written(index * width..(index + 1) * width) => {}
+                Some(run) if run.end == index => run.end += 1,
+                _ => runs.push(index..index + 1),
+            }
+        }
+        runs
     }
 
     /// Notes a write by the host. Once that covers the buffer, kernels need not track theirs.

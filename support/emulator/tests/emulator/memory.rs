@@ -104,3 +104,34 @@ fn progress_ends_with_all_blocks_done() {
     assert!(reports[0].0 < 490_000);
     assert_eq!(reports.last(), Some(&(490_000, 490_000)));
 }
+
+#[test]
+fn an_address_among_constants_is_the_one_that_code_takes() {
+    let code = "ld.const.u64 %d0, [p+8]; mov.u64 %d1, y; sub.u64 %d0, %d0, %d1; st.u64 [%out], %d0;
+        ld.const.u64 %d0, [p]; ld.u32 %r0, [%d0]; st.u32 [%out+8], %r0;";
+    let variables = ".const .u32 x = 7; .const .u32 y; .const .u64 p[2] = {generic(x), y};";
+    let mut rig = Rig::new(&(kernel_around(code) + variables));
+    let out = rig.unwritten::<u32>("out", 3);
+    rig.run("test", 1, 1, &[&out]);
+    assert_eq!(rig.read(out), [0, 0, 7]);
+}
+
+#[test]
+fn all_constants_of_a_module_share_64_kib() {
+    let module = kernel_around("") + ".const .b8 a[48000]; .const .b8 b[48000];";
+    let mut rig = Rig::new(&kernel_around(""));
+    let error = rig.device.load(&module).err().unwrap().to_string();
+    assert!(error.contains("`b`") && error.contains("96000"), "{error}");
+}
+
+#[test]
+fn a_global_declared_in_a_function_outlasts_the_launch() {
+    let code = ".global .u32 from = 5;
+        .global .u64 pointer = generic(from);
+        ld.global.u64 %d0, [pointer]; atom.add.u32 %r0, [%d0], 1; st.u32 [%out], %r0;";
+    let mut rig = Rig::new(&(kernel_around(code) + ".global .u32 from = 100;"));
+    let out = rig.unwritten::<u32>("out", 1);
+    rig.run("test", 1, 1, &[&out]);
+    rig.run("test", 1, 1, &[&out]);
+    assert_eq!(rig.read(out), [6]);
+}

@@ -104,6 +104,7 @@ impl Lab<'_> {
                 trial.samples.take()
             },
             findings: seen.findings,
+            notes: seen.notes,
             profile: seen.profile,
         })
     }

@@ -32,6 +32,7 @@ pub struct Row {
     /// The microseconds of each timed run.
     pub samples: Vec<f64>,
     pub findings: Vec<Finding>,
+    pub notes: Vec<Finding>,
     pub profile: Option<Profile>,
 }
 

@@ -9,7 +9,7 @@ use crate::repo::Repo;
 use crate::{portable, toolkit};
 
 const FOLDER: &str = "originals";
-const FLAGS: [&str; 4] = ["-ptx", "-O3", "-lineinfo", "-arch=sm_75"];
+const FLAGS: [&str; 2] = ["-ptx", "-arch=sm_75"];
 
 /// The `built` modules that none of the `stale` files can have changed.
 pub fn still_fresh(mut built: Modules, stale: &[String]) -> Modules {
@@ -50,12 +50,17 @@ fn defines_kernel(source: &str) -> bool {
 
 /// `folder` is relative to the repository, and `name` has no extension.
 pub fn compile(repo: &Repo, folder: &str, name: &str) -> Result<String> {
+    compile_with(repo, folder, name, &["-O3", "-lineinfo"])
+}
+
+pub fn compile_with(repo: &Repo, folder: &str, name: &str, flags: &[&str]) -> Result<String> {
     let source = format!("{folder}/{name}.cu");
     let scratch = tempfile::tempdir()?;
     let output = scratch.path().join("out.ptx");
     let mut nvcc = toolkit::nvcc(repo)?;
     nvcc.current_dir(&repo.root)
         .args(FLAGS)
+        .args(flags)
         .arg(&source)
         .arg("-o")
         .arg(&output);

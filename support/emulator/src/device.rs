@@ -175,8 +175,6 @@ impl Device {
                 .memory
                 .allocate(Space::Global, bytes, self.budgets.memory_bytes)?;
             buffer.name = Some("heap".into());
-            // Growing an allocation copies its unwritten end, which is no mistake.
-            buffer.mark_written_by_host(0..bytes);
             self.heap = Some((buffer.base(), Mutex::new(Heap::new(buffer.base(), bytes))));
         }
         Ok(())

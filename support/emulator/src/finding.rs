@@ -97,6 +97,26 @@ impl Finding {
     }
 }
 
+/// A file and a line in it, or else a line of the PTX.
+pub type Line = (Option<Arc<str>>, u32);
+
+impl Location {
+    pub(crate) fn line(&self) -> Line {
+        match &self.source {
+            Some(source) => (Some(source.file.clone()), source.line),
+            None => (None, self.ptx_line),
+        }
+    }
+
+    pub(crate) fn is_on_line_of(&self, other: &Self) -> bool {
+        self.line() == other.line()
+    }
+
+    pub(crate) fn is_rust(&self) -> bool {
+        (self.source.as_ref()).is_some_and(|source: &SourceLine| source.file.ends_with(".rs"))
+    }
+}
+
 impl FindingKind {
     pub fn name(self) -> &'static str {
         match self {

@@ -65,4 +65,5 @@ pub use launch::{Launch, Outcome, Tools};
 pub use load::LoadError;
 pub use memory::{Element, MemoryError, Space, TexelFormat, TexelKind};
 pub use module::{Kernel, Module};
-pub use profile::{AccessKind, Counters, LineProfile, Profile, SampleAccess};
+pub use profile::{Counters, LineProfile, Profile, SampleAccess};
+pub use program::AccessKind;

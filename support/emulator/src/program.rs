@@ -1,5 +1,7 @@
 //! A kernel and the functions that it calls, decoded: no name is looked up while it runs.
 
+mod calls;
+mod flow;
 mod trap;
 
 use std::sync::Arc;
@@ -11,10 +13,14 @@ use crate::compute::{Collective, Compute, Special, Update};
 use crate::lanes::Row;
 use crate::registers::{Condition, Predicate, Register, Source};
 use crate::{Location, Space};
+pub use flow::{Bypass, Cell, Flow, Spread};
 pub use trap::{Panic, Term, Trap};
 
 /// An index into [`Program::code`].
 pub type Pc = u32;
+
+/// How many barriers a block has.
+pub const BARRIERS: u32 = 16;
 
 pub struct Program {
     pub signature: Signature,
@@ -27,14 +33,24 @@ pub struct Program {
     pub kernel: Function,
     pub shared: Vec<SharedVariable>,
     pub uses_heap: bool,
+    /// In the order of their branches.
+    pub bypasses: Vec<Bypass>,
 }
 
 pub struct Origin {
     pub location: Location,
+    /// Whether it was inlined from one of the toolkit's headers.
+    pub is_from_toolkit: bool,
+    /// The function's index in the module.
+    pub function: u32,
     /// One PTX instruction may be decoded into several. Only the first of them is counted.
     pub is_counted: bool,
     /// The 4 of `ld.v4.f32`, and 1 for most instructions.
     pub vector_length: u8,
+    /// With an instruction's first operation, if it only computes.
+    pub flow: Option<Box<Flow>>,
+    /// The local array that an access is meant for, where the compiler has left enough to tell.
+    pub array: Option<Slot>,
 }
 
 #[derive(Clone, Default)]
@@ -45,6 +61,15 @@ pub struct Function {
     pub local_align: u32,
     pub params: Vec<Slot>,
     pub returns: Vec<Slot>,
+    /// The registers that stand for variables, and so start without a value.
+    pub variables: Vec<Cell>,
+}
+
+impl Function {
+    /// Where its local memory ends, if it is the first to take any.
+    pub fn frame_end(&self) -> u64 {
+        self.local_bytes.next_multiple_of(self.local_align).into()
+    }
 }
 
 /// A parameter or a variable in a function's local memory.
@@ -96,6 +121,55 @@ pub enum Op {
     Collective(Collective),
 }
 
+impl Op {
+    pub fn access(&self) -> Option<&Access> {
+        match self {
+            Self::Load(access, _) | Self::Store(access, _) => Some(access),
+            Self::Atomic(atomic) => Some(&atomic.access),
+            _ => None,
+        }
+    }
+
+    pub fn access_kind(&self) -> AccessKind {
+        match self {
+            Self::Store(..) => AccessKind::Store,
+            Self::Atomic(_) => AccessKind::Atomic,
+            _ => AccessKind::Load,
+        }
+    }
+
+    /// Whether it may be part of an atomic on a byte or two, which compilers make of a whole word's.
+    pub fn may_be_widened(&self) -> bool {
+        use Update::{And, CompareAndSwap, Or, Xor};
+        let may_be_part: bool = match self {
+            Self::Load(access, _) => access.is_guess,
+            Self::Atomic(atomic) => matches!(atomic.update, CompareAndSwap | And | Or | Xor),
+            _ => false,
+        };
+        may_be_part
+            && self
+                .access()
+                .is_some_and(|access: &Access| access.ty.bits() == 32)
+    }
+
+    /// Where it puts what it gets from memory or from other threads.
+    pub fn results(&self) -> impl Iterator<Item = Cell> {
+        let (values, truth): (&[Register], Option<Predicate>) = match self {
+            Self::Load(_, into) => (into, None),
+            Self::Texture(fetch) => (&fetch.channels, None),
+            Self::Atomic(atomic) => (atomic.old.as_slice(), None),
+            Self::Collective(collective) => (collective.into.as_slice(), collective.truth),
+            Self::Barrier(barrier) => match &barrier.tally {
+                Some((Tally::Count(into), _)) => (std::slice::from_ref(into), None),
+                Some((Tally::All(into) | Tally::Any(into), _)) => (&[], Some(*into)),
+                None => (&[], None),
+            },
+            _ => (&[], None),
+        };
+        (values.iter().copied().map(Cell::Value)).chain(truth.map(Cell::Truth))
+    }
+}
+
 /// What loads, stores and atomics have in common.
 #[derive(Clone, Copy)]
 pub struct Access {
@@ -106,6 +180,29 @@ pub struct Access {
     /// Of one element, if the access is to a vector.
     pub ty: Type,
     pub order: Order,
+    /// Whether the thread's later accesses are ordered after this one.
+    pub acquires: bool,
+    /// `ld.global.nc`, as from `__ldg`.
+    pub is_read_only: bool,
+    /// A load of the value that a compare-and-swap then tries first.
+    pub is_guess: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum AccessKind {
+    Load,
+    Store,
+    Atomic,
+}
+
+impl AccessKind {
+    pub(crate) fn verb(self) -> &'static str {
+        match self {
+            Self::Load => "reads",
+            Self::Store => "writes",
+            Self::Atomic => "atomically updates",
+        }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

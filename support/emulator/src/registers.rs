@@ -19,7 +19,7 @@ impl Register {
 }
 
 /// A predicate register of the running function.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Predicate(pub u32);
 
 /// Where an operand's value comes from.
@@ -32,6 +32,13 @@ pub enum Source {
 
 impl Source {
     pub const ZERO: Self = Self::Constant(0);
+
+    pub fn register(self) -> Option<Register> {
+        match self {
+            Self::Register(register) => Some(register),
+            Self::Constant(_) => None,
+        }
+    }
 }
 
 impl From<Register> for Source {
@@ -52,6 +59,10 @@ impl Condition {
         predicate: None,
         flip: ALL,
     };
+
+    pub fn predicate(self) -> Option<Predicate> {
+        self.predicate
+    }
 
     pub fn negated_if(self, negate: bool) -> Self {
         Self {

@@ -1,6 +1,6 @@
 //! The names of Rust's shared arrays, which the compiler drops. Where in doubt, this gives up.
 
-use warpwise_emulator::{Finding, Location, Space};
+use warpwise_emulator::{Finding, Label, Location, Space};
 use warpwise_source::{Function, Language, words};
 
 use crate::Place;
@@ -30,7 +30,8 @@ fn shared_array_in<'a>(
     let element = finding.element.as_ref();
     let element = element.filter(|element| element.space == Space::Shared)?;
     let function = element.buffer.strip_suffix(UNNAMED)?;
-    finding.labels.iter().find_map(|label| {
+    let names_it = |label: &&Label| label.action.contains(&element.buffer);
+    finding.labels.iter().filter(names_it).find_map(|label| {
         let place = place_of(&label.location);
         let mut names = shared_arrays(place.text.as_ref()?, function);
         if names.len() > 1 {

@@ -55,7 +55,7 @@ extern "C" __global__ void last_block_reads_garbage(unsigned *sums, unsigned n) 
     __syncthreads();
     if (threadIdx.x == 0) {
         for (int cell = 0; cell < 8; cell++) sum += cells[cell]; // @read-garbage
-        sums[blockIdx.x] = sum;
+        sums[blockIdx.x] = sum; // @sum-garbage
     }
 }
 

@@ -12,9 +12,15 @@ extern crate warpwise_kernel_runtime;
 #[cfg(target_os = "cuda")]
 mod arguments;
 #[cfg(target_os = "cuda")]
+mod garbage;
+#[cfg(target_os = "cuda")]
+mod meetings;
+#[cfg(target_os = "cuda")]
 mod mistakes;
 #[cfg(target_os = "cuda")]
 mod patterns;
+#[cfg(target_os = "cuda")]
+mod signals;
 
 // For `tests/safety`.
 pub mod allowed;

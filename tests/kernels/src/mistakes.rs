@@ -79,7 +79,7 @@ pub unsafe fn last_block_reads_garbage(sums: *mut u32, n: u32) {
     thread::sync_threads();
     if me == 0 {
         let sum = cells.iter().map(|cell| cell.get()).sum(); // @read-garbage
-        *sums.add(thread::block_idx_x() as usize) = sum;
+        *sums.add(thread::block_idx_x() as usize) = sum; // @sum-garbage
     }
 }
 

@@ -26,9 +26,9 @@ fn assert_found(launch: &str, kind: &str, element: &str, parts: &[Part]) {
             .iter()
             .map(part)
             .collect();
-        let expected = parts
-            .iter()
-            .map(|&(mark, block, thread)| json!([marked_line(language, mark), block, thread]));
+        let expected = parts.iter().map(|&(mark, block, thread)| {
+            json!([marked_line(language, "mistakes", mark), block, thread])
+        });
         let buffer = finding["buffer"].as_str();
         let found_element = buffer.map(|name| format!("{name}[{}]", finding["index"]));
 
@@ -115,7 +115,7 @@ fn reading_shared_cells_that_nobody_wrote() {
         launch,
         "uninitialized-read",
         "cells[4]",
-        &[("read-garbage", 1, 0)],
+        &[("read-garbage", 1, 0), ("sum-garbage", 1, 0)],
     );
 }
 
@@ -241,7 +241,7 @@ fn a_finding_reads_like_a_compiler_error() {
         "error[race]: two threads of one block use `cells[32]`",
         &format!(
             "--> tests/kernels/src/mistakes.rs:{}",
-            marked_line("rust", "write-own")
+            marked_line("rust", "mistakes", "write-own")
         ),
         "cells[me].set(me as u32);",
         "^ thread 32 of block 0 writes `cells[32]`",

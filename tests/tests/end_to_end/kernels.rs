@@ -13,11 +13,11 @@ pub fn ptx(language: &str, module: &str) -> PathBuf {
     repo().join(format!("tests/kernels/ptx/{language}/{module}.ptx"))
 }
 
-/// The number of the line of `mistakes` that ends in `// @mark`.
-pub fn marked_line(language: &str, mark: &str) -> usize {
+/// The number of the line of `module` that ends in `// @mark`.
+pub fn marked_line(language: &str, module: &str, mark: &str) -> usize {
     let file = match language {
-        "rust" => "tests/kernels/src/mistakes.rs",
-        _ => "tests/kernels/c/mistakes.cu",
+        "rust" => format!("tests/kernels/src/{module}.rs"),
+        _ => format!("tests/kernels/c/{module}.cu"),
     };
     let source = fs::read_to_string(repo().join(file)).unwrap();
     let comment = format!("// @{mark}");

@@ -210,7 +210,7 @@ fn a_fault_is_a_finding_without_the_checker_too() {
 
 #[test]
 fn a_missing_source_gives_way_to_the_ptx_and_a_present_one_stays_text() {
-    let line = marked_line("c", "one-too-many");
+    let line = marked_line("c", "mistakes", "one-too-many");
     let launch = "launch moved.ptx guard_too_wide --block 2 --arg u32[1] --arg u32=1 --check";
     let desk = Desk::new().with("moved.ptx", fs::read(ptx("c", "mistakes")).unwrap());
     let text = desk.exactly(launch).stdout;

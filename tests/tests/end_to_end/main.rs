@@ -21,3 +21,4 @@ mod ptx;
 mod sanitizer;
 mod show;
 mod tools;
+mod undefined;

@@ -1,61 +1,52 @@
-//! The checker. It goes by what orders two accesses, not by what happened to come of them.
+//! The checker. The machine shows it each step, and it passes that on:
 //!
-//! `shadow` remembers who last touched each word, `order` knows what happens before what, and
-//! `report` puts the mistakes into words.
+//! - `races` goes by what orders two accesses, not by what happened to come of them;
+//! - `garbage` follows values that nothing has written until they are used;
+//! - `meetings` sees that threads come to barriers and shuffles together;
+//! - `arrays` and `numbers` hold an access against what it is meant for.
 
-mod knowledge;
-mod order;
+mod arrays;
+mod garbage;
+mod meetings;
+mod numbers;
+mod races;
 mod report;
-mod role;
-mod shadow;
+mod step;
 
 use rustc_hash::FxHashMap;
 
 use crate::job::{Job, Run, over_budget};
-use crate::lanes::{self, Mask};
+use crate::lanes::{self, Mask, Row};
 use crate::memory::{Buffer, Footprint};
-use crate::program::{Order, Pc, Scope};
+use crate::program::{Function, Op};
+use crate::registers::Condition;
 use crate::{Finding, Space};
-use knowledge::{Knowledge, Library};
-use order::{BlockOrder, Record};
+use garbage::{BlockGarbage, Garbage, Stored};
+use meetings::Meetings;
+use numbers::Numbers;
+use races::{BlockRaces, Races};
 use report::Report;
-use shadow::Shadow;
 
-pub use role::Role;
-
-/// Up to this size, asking about a whole buffer is quicker than asking about 32 lanes.
-const SMALL_BUFFER_BYTES: u64 = 2048;
-
-/// One warp's access to one buffer.
-pub struct Touch<'t> {
-    pub pc: Pc,
-    pub warp: usize,
-    pub buffer: &'t Buffer,
-    pub footprint: &'t Footprint,
-    pub role: Role,
-    pub order: Order,
-}
+pub use meetings::{Arrival, Party};
+pub use step::Step;
 
 pub struct Checker<'a> {
     job: &'a Job<'a>,
     running: BlockState,
     /// The other blocks that have started and not finished.
     parked: FxHashMap<u64, BlockState>,
-    /// By the buffer's address.
-    global: FxHashMap<u64, Shadow>,
-    /// What a thread learns by reading an address atomically.
-    published: FxHashMap<u64, Knowledge>,
-    library: Library,
-    shadow_bytes: u64,
+    races: Races,
+    /// The garbage that has been stored on the heap.
+    heap: Stored,
+    numbers: Numbers,
     report: Report<'a>,
 }
 
 #[derive(Default)]
 struct BlockState {
-    order: BlockOrder,
-    shared: FxHashMap<u64, Shadow>,
-    /// What only this block can learn: it lies in shared memory, or was fenced for the block alone.
-    published: FxHashMap<u64, Knowledge>,
+    races: BlockRaces,
+    garbage: BlockGarbage,
+    meetings: Meetings,
 }
 
 impl<'a> Checker<'a> {
@@ -64,201 +55,138 @@ impl<'a> Checker<'a> {
             job,
             running: BlockState::default(),
             parked: FxHashMap::default(),
-            global: FxHashMap::default(),
-            published: FxHashMap::default(),
-            library: Library::default(),
-            shadow_bytes: 0,
+            races: Races::default(),
+            heap: Stored::default(),
+            numbers: Numbers::default(),
             report: Report::new(job),
         }
     }
 
     pub fn resume_block(&mut self, number: u64) {
-        let new = || BlockState {
-            order: BlockOrder::new(number, self.job.threads),
-            ..BlockState::default()
-        };
-        self.running = self.parked.remove(&number).unwrap_or_else(new);
+        if let Some(parked) = self.parked.remove(&number) {
+            self.running = parked;
+            return;
+        }
+        self.running.races = BlockRaces::new(number, self.job.threads);
+        self.running.garbage.start(self.job);
+        self.running.meetings.start(self.job, number);
     }
 
-    pub fn park_block(&mut self) {
+    pub fn park_block(&mut self, number: u64) {
         self.parked
-            .insert(self.running.order.block, std::mem::take(&mut self.running));
+            .insert(number, std::mem::take(&mut self.running));
     }
 
     pub fn end_block(&mut self) {
-        self.shadow_bytes -= self.running.shared.values().map(Shadow::bytes).sum::<u64>();
-        self.running = BlockState::default();
+        self.races.end_block(&self.running.races);
     }
 
-    /// Called before the access takes effect.
-    pub fn touch(&mut self, touch: &Touch) -> Run {
-        if matches!(touch.buffer.space, Space::Const | Space::Param) {
-            return Ok(());
-        }
-        if touch.role.reads() && touch.buffer.tracks_writes() {
-            self.check_written(touch);
-        }
-        // A volatile store is taken for a signal only after a fence. Without one it is a plain
-        // store, as in a reduction that trusts a warp to run in step.
-        let first_thread = thread(touch.warp, lanes::first(touch.footprint.lanes));
-        let is_plain =
-            touch.order == Order::Volatile && !self.running.order.has_released(first_thread);
-        let role = if is_plain && touch.role == Role::AtomicWrite {
-            Role::Write
-        } else {
-            touch.role
-        };
-
-        if let Order::Release(scope) = touch.order {
-            self.fence(touch.warp, touch.footprint.lanes, scope);
-        }
-        if role.is_atomic() {
-            self.synchronise(touch, role);
-        }
-        let BlockState {
-            order,
-            shared,
-            published: in_block,
-        } = &mut self.running;
-        let shadows = if touch.buffer.space == Space::Shared {
-            shared
-        } else {
-            &mut self.global
-        };
-        let shadow = shadows.entry(touch.buffer.base()).or_default();
-        self.shadow_bytes -= shadow.bytes();
-        let budget = self.job.device.budgets.checker_bytes;
-        let room = budget.saturating_sub(self.shadow_bytes);
-        shadow.touch(touch, role, order, room, |earlier, later, address| {
-            // The atomic that carries a signal comes after its fence, yet whoever has the signal
-            // is past that atomic too.
-            let is_signal = earlier.1.is_atomic()
-                && [&self.published, in_block]
-                    .iter()
-                    .any(|map| map.contains_key(&address));
-            if !(is_signal && order.has_heard_from(earlier.0, later.0)) {
-                self.report.race(touch, address, earlier, later);
+    /// Called before any operation. Its guard has left `step` some of the lanes of `path`, or none.
+    #[inline]
+    pub fn step(&mut self, step: &mut Step, guard: Condition, path: Mask) {
+        self.garbage().step(step, guard, path);
+        match step.op() {
+            Op::Branch { .. } if guard != Condition::ALWAYS => {
+                self.running.meetings.branch(step, path);
             }
-        });
-        self.shadow_bytes += shadow.bytes();
-        let published = (self.published.len() + self.running.published.len()) as u64;
-        if self.shadow_bytes + self.library.bytes() + 32 * published <= budget {
+            &Op::Fence(scope) if step.lanes != 0 => {
+                (self.races).fence(&mut self.running.races, step.warp, step.lanes, scope);
+            }
+            _ => {}
+        }
+    }
+
+    /// Called before an access takes effect. Without a buffer, it goes to local memory.
+    pub fn touch(&mut self, step: &Step, buffer: Option<&Buffer>, footprint: &Footprint) -> Run {
+        match buffer {
+            Some(buffer) if matches!(buffer.space, Space::Const | Space::Param) => return Ok(()),
+            Some(buffer) => {
+                self.numbers.touch(step, buffer, footprint);
+                let block: &mut BlockRaces = &mut self.running.races;
+                (self.races).touch(block, step, buffer, footprint, &mut self.report);
+            }
+            None => arrays::check_bounds(step, footprint)?,
+        }
+        self.garbage().touch(step, buffer, footprint);
+
+        let budget: u64 = self.job.device.budgets.checker_bytes;
+        let garbage: u64 = self.heap.bytes() + self.running.garbage.bytes();
+        if self.races.bytes(&self.running.races) + garbage <= budget {
             return Ok(());
         }
-        let message = format!("checking this launch needs more than {budget} bytes");
+        let message: String = format!("checking this launch needs more than {budget} bytes");
         Err(over_budget(message, "check a smaller size", "checker_bytes").into())
     }
 
-    /// A read counts as uninitialised if none of its bytes was written, so padding is no mistake.
-    fn check_written(&mut self, touch: &Touch) {
-        let Touch {
-            buffer, footprint, ..
-        } = touch;
-        let small_whole = (buffer.bytes() <= SMALL_BUFFER_BYTES).then(|| 0..buffer.bytes());
-        if footprint
-            .span(buffer)
-            .or(small_whole)
-            .is_some_and(|span| buffer.is_all_written(span))
-        {
-            return;
-        }
-        for lane in lanes::each(footprint.lanes) {
-            let offset = footprint.addresses[lane] - buffer.base();
-            if !buffer.is_any_written(offset..offset + u64::from(footprint.bytes)) {
-                let reader = self
-                    .running
-                    .order
-                    .record(thread(touch.warp, lane), touch.pc);
-                self.report
-                    .uninitialized_read(touch, footprint.addresses[lane], reader);
-            }
-        }
+    /// `printf` reads memory for the one lane of `footprint`.
+    pub fn print(&mut self, step: &Step, buffer: Option<&Buffer>, footprint: &Footprint) {
+        self.garbage().print(step, buffer, footprint);
     }
 
-    /// An atomic read learns what was published at its address. An atomic write publishes there
-    /// what its thread has fenced.
-    fn synchronise(&mut self, touch: &Touch, role: Role) {
-        let BlockState {
-            order,
-            published: in_block,
-            ..
-        } = &mut self.running;
-        if self.published.is_empty() && in_block.is_empty() && !order.has_fenced() {
-            return;
-        }
-        let is_shared = touch.buffer.space == Space::Shared;
-        for lane in lanes::each(touch.footprint.lanes) {
-            let (thread, address) = (thread(touch.warp, lane), touch.footprint.addresses[lane]);
-            if role.reads() {
-                for news in [&self.published, in_block]
-                    .into_iter()
-                    .flat_map(|map| map.get(&address))
-                {
-                    order.learn(thread, news, &mut self.library);
-                }
-            }
-            if role == Role::AtomicRead {
-                continue;
-            }
-            for (scope, news) in order.take_news(thread, address, &mut self.library) {
-                let map = if is_shared || scope == Scope::Block {
-                    &mut *in_block
-                } else {
-                    &mut self.published
-                };
-                map.entry(address)
-                    .or_default()
-                    .merge(&news, &mut self.library);
-            }
-        }
+    /// `lanes` enter `callee`, whose registers start at `frame` and whose local memory lies
+    /// between `ends`.
+    pub fn enter(
+        &mut self,
+        warp: usize,
+        lanes: Mask,
+        callee: &Function,
+        frame: u32,
+        ends: [&Row; 2],
+    ) {
+        (self.running.garbage).enter(warp, lanes, callee, frame, ends);
     }
 
-    pub fn fence(&mut self, warp: usize, lanes: Mask, scope: Scope) {
-        self.running
-            .order
-            .fence(warp, lanes, scope, &mut self.library);
-    }
-
-    /// `lanes` have waited for each other. `is_whole` if they are all that the warp has left.
-    pub fn warp_barrier(&mut self, warp: usize, lanes: Mask, is_whole: bool) {
-        self.running
-            .order
-            .warp_barrier(warp, lanes, is_whole, &mut self.library);
-    }
-
-    /// `warps`, a bit each, have waited for each other. `is_whole` if they are all that are left.
-    pub fn block_barrier(&mut self, warps: Mask, is_whole: bool) {
-        self.running
-            .order
-            .block_barrier(warps, is_whole, &mut self.library);
-    }
-
-    /// `waiters` are a thread and an instruction for each path at a barrier of the whole block.
-    pub fn compare_barriers(&mut self, waiters: impl Iterator<Item = (u32, Pc)>) {
-        let mut records = waiters.map(|(thread, pc)| self.running.order.record(thread, pc));
-        if let Some(first) = records.next()
-            && let Some(other) = records.find(|other| other.pc != first.pc)
-        {
-            self.report.barrier_divergence(first, other);
-        }
+    /// An argument or a result is passed. Without `from`, it comes from the system.
+    pub fn pass(&mut self, (warp, lane): (usize, usize), to: u64, from: Option<u64>, bytes: u32) {
+        (self.running.garbage).pass((warp, lane), to, from, bytes);
     }
 
     /// `malloc` has handed out these bytes of the heap afresh.
     pub fn forget(&mut self, heap: u64, address: u64, bytes: u64) {
-        if let Some(shadow) = self.global.get_mut(&heap) {
-            shadow.forget(address - heap..address - heap + bytes);
+        self.races
+            .forget(heap, address - heap..address - heap + bytes);
+        self.heap.forget(address..address + bytes);
+    }
+
+    /// Called before the `parties` of a warp, of which `live` lanes are left, exchange their values.
+    pub fn exchange(&mut self, step: &mut Step, parties: &[Party], live: Mask) {
+        meetings::compare_masks(step, parties, live, &mut self.report);
+        self.garbage().exchange(step, parties, live);
+        // Lanes that run together but name different members have not waited for each other.
+        for party in parties {
+            step.registers.frame = party.frame;
+            let masks = (party.collective.members).map(|members| step.registers.read(members));
+            for (mask, _) in masks
+                .iter()
+                .flat_map(|masks| lanes::groups(masks, party.lanes))
+            {
+                let met: Mask = mask as Mask & step.lanes;
+                (self.races).warp_barrier(&mut self.running.races, step.warp, met, met == live);
+            }
         }
     }
 
-    pub fn into_findings(self) -> Vec<Finding> {
+    /// A barrier opens for the `arrivals`. Each warp has its `live` lanes left.
+    pub fn barrier(&mut self, arrivals: &[Arrival], live: &[Mask]) {
+        (self.running.meetings).barrier(self.job, arrivals, live, &mut self.report);
+        let warps: Mask = (arrivals.iter()).fold(0, |all: Mask, one: &Arrival| all | 1 << one.warp);
+        let is_whole: bool = (0..live.len()).all(|w: usize| live[w] == 0 || lanes::has(warps, w));
+        (self.races).block_barrier(&mut self.running.races, warps, is_whole);
+    }
+
+    /// Notes are among them.
+    pub fn into_findings(mut self) -> Vec<Finding> {
+        self.numbers.report(self.job, &mut self.report);
         self.report.into_findings()
     }
-}
 
-/// An earlier or a later access in a race.
-type Party = (Record, Role);
-
-/// A lane's number within its block.
-fn thread(warp: usize, lane: usize) -> u32 {
-    (warp * lanes::LANES + lane) as u32
+    #[inline]
+    fn garbage(&mut self) -> Garbage<'_, 'a> {
+        Garbage {
+            block: &mut self.running.garbage,
+            heap: &mut self.heap,
+            meetings: &self.running.meetings,
+            report: &mut self.report,
+        }
+    }
 }

@@ -6,11 +6,13 @@
 use super::atomic::Update;
 use super::value::Integer;
 use crate::Space;
-use crate::lanes::{self, LANES, Mask, Row, has, mask_of};
+use crate::lanes::{self, ALL, LANES, Mask, Row, has, mask_of};
 use crate::memory::POISON;
 use crate::registers::{Condition, Predicate, Register, Registers, Source};
 
 pub struct Collective {
+    /// The instruction's name with its modifiers, in which the lanes that meet must agree.
+    pub name: String,
     /// The lanes to wait for; `None` in the old forms that wait for nobody.
     pub members: Option<Source>,
     pub exchange: Exchange,
@@ -51,9 +53,30 @@ pub enum Shuffle {
 }
 
 impl Collective {
-    /// Whether lanes at `self` and lanes at `other` can meet.
+    /// Whether lanes at `self` and lanes at `other` can meet at all, if wrongly.
     pub fn matches(&self, other: &Self) -> bool {
         std::mem::discriminant(&self.exchange) == std::mem::discriminant(&other.exchange)
+    }
+
+    /// The lanes that `lane` names, or without a mask all.
+    pub fn mask(&self, registers: &Registers, lane: usize) -> Mask {
+        self.members
+            .map_or(ALL, |members: Source| registers.read(members)[lane] as Mask)
+    }
+
+    /// The lane whose value `lane` gets, if this is a shuffle.
+    pub fn source(&self, registers: &Registers, lane: usize) -> Option<usize> {
+        let Exchange::Shuffle {
+            mode,
+            lane: chosen,
+            bounds,
+        } = self.exchange
+        else {
+            return None;
+        };
+        let [chosen, bounds]: [usize; 2] =
+            [chosen, bounds].map(|operand: Source| registers.read(operand)[lane] as usize);
+        Some(mode.source(lane, chosen, bounds).unwrap_or(lane))
     }
 
     /// What a lane gets from one that takes no part. PTX leaves it undefined.
@@ -72,11 +95,7 @@ impl Collective {
 
     /// Gives `lanes` their results. The lanes of `present` have made offers.
     pub fn receive(&self, registers: &mut Registers, lanes: Mask, offers: &Row, present: Mask) {
-        let members = |lane: usize| {
-            self.members.map_or(present, |members| {
-                registers.read(members)[lane] as Mask & present
-            })
-        };
+        let members = |lane: usize| self.mask(registers, lane) & present;
         let (mut values, mut truths) = (Row::default(), 0);
         let mut give = |result: &dyn Fn(usize) -> (u64, bool)| {
             for lane in lanes::each(lanes) {

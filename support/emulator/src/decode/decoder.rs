@@ -5,9 +5,8 @@ use warpwise_ptx::{Operand, Type};
 use super::Decoded;
 use super::frame::Frame;
 use super::linker::Linker;
-use crate::Location;
 use crate::compute::{Compute, Integer};
-use crate::program::{Instruction, Op, Origin};
+use crate::program::{Cell, Flow, Instruction, Op, Origin, Spread};
 use crate::registers::{Condition, Predicate, Register, Source};
 
 const MAX_MODIFIERS: usize = 16;
@@ -16,6 +15,8 @@ const MAX_OPERATIONS: usize = 1 << 20;
 /// Hands out an instruction's modifiers and operands. Any that are left over refuse it, so nothing
 /// is silently ignored.
 pub struct Decoder<'a, 'm> {
+    /// The opcode with all its modifiers.
+    pub name: &'m str,
     pub opcode: &'m str,
     /// Whether `f32` operands that are subnormal read as zero.
     pub flushes: bool,
@@ -24,9 +25,12 @@ pub struct Decoder<'a, 'm> {
     pub operands: &'m [Operand],
     pub guard: Condition,
     modifiers: Vec<&'m str>,
-    location: &'a Location,
-    vector_length: u8,
-    has_emitted: bool,
+    /// What all the instruction's operations have in common.
+    origin: &'a Origin,
+    /// The registers among the operands so far, and for results the bits that they have.
+    pub(super) reads: Vec<Cell>,
+    pub(super) writes: Vec<(Cell, u64)>,
+    first_operation: usize,
     scratches: u32,
 }
 
@@ -35,20 +39,22 @@ impl<'a, 'm> Decoder<'a, 'm> {
         linker: &'a mut Linker<'m>,
         frame: &'a mut Frame<'m>,
         instruction: &'m warpwise_ptx::Instruction,
-        location: &'a Location,
+        origin: &'a Origin,
     ) -> Decoded<Self> {
         let mut parts = instruction.name.split('.');
         let mut decoder = Self {
+            name: &instruction.name,
             opcode: parts.next().unwrap_or_default(),
             flushes: false,
+            first_operation: linker.code.len(),
             linker,
             frame,
             operands: &instruction.operands,
             guard: Condition::ALWAYS,
             modifiers: parts.collect(),
-            location,
-            vector_length: vector_length(&instruction.name),
-            has_emitted: false,
+            origin,
+            reads: Vec::new(),
+            writes: Vec::new(),
             scratches: 0,
         };
         if decoder.modifiers.len() > MAX_MODIFIERS {
@@ -56,11 +62,12 @@ impl<'a, 'm> Decoder<'a, 'm> {
         }
         if let Some(guard) = &instruction.guard {
             decoder.guard = decoder.condition_of(guard)?;
+            decoder.reads.clear();
         }
         Ok(decoder)
     }
 
-    pub fn finish(self) -> Decoded {
+    pub fn finish(self, spread: Spread) -> Decoded {
         if let Some(modifier) = self.modifiers.first() {
             return Err(format!("`.{modifier}` is not supported here"));
         } else if !self.operands.is_empty() {
@@ -69,6 +76,16 @@ impl<'a, 'm> Decoder<'a, 'm> {
             return Err(format!(
                 "the kernel is longer than {MAX_OPERATIONS} operations"
             ));
+        }
+        let operations: &[Instruction] = &self.linker.code[self.first_operation..];
+        let computes = |one: &Instruction| matches!(one.op, Op::Compute(_) | Op::Special(..));
+        if !operations.is_empty() && operations.iter().all(computes) {
+            self.linker.origins[self.first_operation].flow = Some(Box::new(Flow {
+                reads: self.reads,
+                writes: self.writes,
+                spread,
+                operations: operations.len() as u32,
+            }));
         }
         Ok(())
     }
@@ -133,13 +150,13 @@ impl<'a, 'm> Decoder<'a, 'm> {
     }
 
     pub fn emit_if(&mut self, guard: Condition, op: Op) {
-        let is_counted = !std::mem::replace(&mut self.has_emitted, true);
-        self.linker.code.push(Instruction { guard, op });
         self.linker.origins.push(Origin {
-            location: self.location.clone(),
-            is_counted,
-            vector_length: self.vector_length,
+            location: self.origin.location.clone(),
+            is_counted: self.linker.code.len() == self.first_operation,
+            flow: None,
+            ..*self.origin
         });
+        self.linker.code.push(Instruction { guard, op });
     }
 
     /// Adds an operation that acts on a whole path, so a guard becomes a branch around it.
@@ -174,13 +191,11 @@ impl<'a, 'm> Decoder<'a, 'm> {
         self.frame.scratch_predicate(self.scratches)
     }
 
-    pub fn carry(&mut self) -> Register {
-        self.frame.carry()
+    pub fn carry(&mut self, is_read: bool, is_written: bool) -> Register {
+        let carry: Register = self.frame.carry();
+        self.reads.extend(is_read.then_some(Cell::Value(carry)));
+        self.writes
+            .extend(is_written.then_some((Cell::Value(carry), 1)));
+        carry
     }
-}
-
-fn vector_length(instruction: &str) -> u8 {
-    let mut modifiers = instruction.split('.');
-    let length = modifiers.find_map(|modifier| modifier.strip_prefix('v')?.parse().ok());
-    length.unwrap_or(1).max(1)
 }

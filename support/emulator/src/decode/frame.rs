@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use warpwise_ptx::{StateSpace, Type, Variable};
 
 use super::Decoded;
-use crate::program::{Pc, Slot};
+use crate::program::{Cell, Pc, Slot};
 use crate::registers::{Predicate, Register};
 
 /// CUDA's own limit on a thread's local memory.
@@ -38,6 +38,7 @@ enum Key {
     Declared(usize, u32),
     Scratch(u32),
     Carry,
+    Sink,
 }
 
 #[derive(Default)]
@@ -189,6 +190,28 @@ impl<'m> Frame<'m> {
     /// The flag behind `add.cc` and `addc`.
     pub fn carry(&mut self) -> Register {
         self.row(Key::Carry)
+    }
+
+    /// Where the results go that an instruction names `_`.
+    pub fn sink(&mut self) -> Register {
+        self.row(Key::Sink)
+    }
+
+    /// The bits that a register is declared to have.
+    pub fn bits_of(&self, name: &'m str) -> u64 {
+        let declared: Decoded<(Type, Key)> = self.declared_register(name);
+        declared.map_or(0, |(ty, _): (Type, Key)| u64::MAX >> (64 - ty.bits()))
+    }
+
+    /// The declared registers that the function uses.
+    pub fn variables(&self) -> Vec<Cell> {
+        let values = (self.registers.iter()).map(|(key, &row)| (key, Cell::Value(row)));
+        let truths = (self.predicates.iter()).map(|(key, &mask)| (key, Cell::Truth(mask)));
+        (values.chain(truths))
+            .filter_map(|(key, cell): (&Key, Cell)| {
+                matches!(key, Key::Declared(..)).then_some(cell)
+            })
+            .collect()
     }
 
     /// How many rows and masks a call of this function takes.

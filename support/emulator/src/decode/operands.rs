@@ -7,7 +7,7 @@ use super::{Decoded, Decoder};
 use crate::compute::{Special, add, flush, map};
 use crate::load::{Symbol, literal_bits, name_in_module};
 use crate::memory::{function_address, param_address};
-use crate::program::Op;
+use crate::program::{Cell, Op};
 use crate::registers::{Condition, Predicate, Register, Source};
 use crate::{Space, lanes::LANES};
 
@@ -41,7 +41,7 @@ impl<'m> Decoder<'_, 'm> {
     pub fn pair(&mut self) -> Decoded<(&'m Operand, Option<Predicate>)> {
         match self.operand()? {
             Operand::Pair(first, second) if second == "_" => Ok((first, None)),
-            Operand::Pair(first, second) => Ok((first, Some(self.frame.predicate(second)?))),
+            Operand::Pair(first, second) => Ok((first, Some(self.written_predicate(second)?))),
             operand => Ok((operand, None)),
         }
     }
@@ -53,8 +53,13 @@ impl<'m> Decoder<'_, 'm> {
 
     pub fn destination_of(&mut self, operand: &'m Operand) -> Decoded<Register> {
         match operand {
-            Operand::Name(name) if name == "_" => Ok(self.scratch()),
-            Operand::Name(name) => self.frame.register(name),
+            Operand::Name(name) if name == "_" => Ok(self.frame.sink()),
+            Operand::Name(name) => {
+                let register: Register = self.frame.register(name)?;
+                let bits: u64 = self.frame.bits_of(name);
+                self.writes.push((Cell::Value(register), bits));
+                Ok(register)
+            }
             _ => Err("its result must go to a register".into()),
         }
     }
@@ -67,9 +72,15 @@ impl<'m> Decoder<'_, 'm> {
     pub fn predicate_of(&mut self, operand: &'m Operand) -> Decoded<Predicate> {
         match operand {
             Operand::Name(name) if name == "_" => Ok(self.scratch_predicate()),
-            Operand::Name(name) => self.frame.predicate(name),
+            Operand::Name(name) => self.written_predicate(name),
             _ => Err("its result must go to a predicate".into()),
         }
+    }
+
+    fn written_predicate(&mut self, name: &'m str) -> Decoded<Predicate> {
+        let predicate: Predicate = self.frame.predicate(name)?;
+        self.writes.push((Cell::Truth(predicate), 1));
+        Ok(predicate)
     }
 
     pub fn condition(&mut self) -> Decoded<Condition> {
@@ -79,8 +90,11 @@ impl<'m> Decoder<'_, 'm> {
 
     pub(super) fn condition_of(&mut self, operand: &'m Operand) -> Decoded<Condition> {
         match operand {
-            Operand::Name(name) => Ok(self.frame.predicate(name)?.into()),
-            Operand::Not(name) => Ok(Condition::from(self.frame.predicate(name)?).negated_if(true)),
+            Operand::Name(name) | Operand::Not(name) => {
+                let predicate: Predicate = self.frame.predicate(name)?;
+                self.reads.push(Cell::Truth(predicate));
+                Ok(Condition::from(predicate).negated_if(matches!(operand, Operand::Not(_))))
+            }
             Operand::Literal(Literal::Integer(value)) => {
                 Ok(Condition::ALWAYS.negated_if(*value == 0))
             }
@@ -141,6 +155,7 @@ impl<'m> Decoder<'_, 'm> {
         }
         let register = self.frame.register(name)?;
         self.frame.read.insert(register);
+        self.reads.push(Cell::Value(register));
         Ok(register.into())
     }
 

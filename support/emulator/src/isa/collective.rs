@@ -79,6 +79,7 @@ fn emit(
 ) -> Decoded {
     let members = d.take("sync").then(|| d.source(B32)).transpose()?;
     d.emit_for_path(Op::Collective(Collective {
+        name: d.name.into(),
         members,
         exchange,
         value,

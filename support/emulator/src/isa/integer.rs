@@ -37,7 +37,7 @@ fn carry_chain(
     reads_carry: bool,
     writes_carry: bool,
 ) {
-    let carry = d.carry();
+    let carry = d.carry(reads_carry, writes_carry);
     let complement = if subtracts { int.mask().into() } else { 0 };
     d.compute(Box::new(move |registers, lanes| {
         for lane in crate::lanes::each(lanes) {

@@ -11,7 +11,7 @@ use crate::program::{Access, Atomic, Fetch, Op, Order, Scope};
 use crate::registers::Source;
 
 /// Advice to caches, which the emulator does not have.
-const CACHE_HINTS: [&str; 8] = ["ca", "cg", "cs", "lu", "cv", "wb", "wt", "nc"];
+const CACHE_HINTS: [&str; 7] = ["ca", "cg", "cs", "lu", "cv", "wb", "wt"];
 
 pub fn load(d: &mut Decoder) -> Decoded {
     let elements = vector(d)?;
@@ -122,17 +122,18 @@ fn scope(d: &mut Decoder) -> Option<Scope> {
     })
 }
 
-/// Every atomic read acquires, so `.acquire` needs no order of its own.
-fn order(d: &mut Decoder, default: Order) -> Order {
+/// With whether the access acquires.
+fn order(d: &mut Decoder, default: Order) -> (Order, bool) {
     let named = d.take_any(&[
         "weak", "volatile", "relaxed", "acquire", "release", "acq_rel",
     ]);
-    match (named, scope(d)) {
+    let order: Order = match (named, scope(d)) {
         (None | Some("weak"), None) => default,
         (Some("volatile"), _) => Order::Volatile,
         (Some("release" | "acq_rel"), scope) => Order::Release(scope.unwrap_or(Scope::Device)),
         (_, scope) => Order::Relaxed(scope.unwrap_or(Scope::Device)),
-    }
+    };
+    (order, matches!(named, Some("acquire" | "acq_rel")))
 }
 
 fn access(d: &mut Decoder, default_order: Order) -> Decoded<Access> {
@@ -140,11 +141,26 @@ fn access(d: &mut Decoder, default_order: Order) -> Decoded<Access> {
         CACHE_HINTS.contains(&name) || name.starts_with("L1::") || name.starts_with("L2::")
     };
     while d.take_with(|name| is_hint(name).then_some(())).is_some() {}
-    let (order, stated) = (order(d, default_order), moves::space(d));
-    let ty = d.take_type()?;
+    let (order, acquires): (Order, bool) = order(d, default_order);
+    let (stated, ty): (Option<Space>, Type) = (moves::space(d), d.take_type()?);
     if ty == Type::Predicate {
         return d.unsupported_type();
     }
+    let (space, base, offset): (Option<Space>, Source, i64) = address(d, stated)?;
+    Ok(Access {
+        space,
+        base,
+        offset,
+        ty,
+        order,
+        acquires,
+        is_read_only: d.take("nc"),
+        is_guess: false,
+    })
+}
+
+/// The space, the base and the offset of the next operand.
+fn address(d: &mut Decoder, stated: Option<Space>) -> Decoded<(Option<Space>, Source, i64)> {
     let inside = match d.operand()? {
         Operand::Brackets(inside) => inside.as_slice(),
         _ => &[],
@@ -152,15 +168,7 @@ fn access(d: &mut Decoder, default_order: Order) -> Decoded<Access> {
     let (name, offset) = match *inside {
         [Operand::Name(ref name)] => (name, 0),
         [Operand::Offset(ref name, offset)] => (name, offset),
-        [Operand::Literal(Literal::Integer(offset))] => {
-            return Ok(Access {
-                space: stated,
-                base: Source::ZERO,
-                offset,
-                ty,
-                order,
-            });
-        }
+        [Operand::Literal(Literal::Integer(offset))] => return Ok((stated, Source::ZERO, offset)),
         _ => return Err("an address in square brackets is expected".into()),
     };
     let Some(Address {
@@ -172,13 +180,7 @@ fn access(d: &mut Decoder, default_order: Order) -> Decoded<Access> {
         // The parameters of a device function live in local memory.
         let in_local = stated == Some(Space::Param) && !d.frame.is_kernel;
         let space = if in_local { Some(Space::Local) } else { stated };
-        return Ok(Access {
-            space,
-            base: d.register_source(name)?,
-            offset,
-            ty,
-            order,
-        });
+        return Ok((space, d.register_source(name)?, offset));
     };
     match stated {
         Some(Space::Param) if space == Space::Local => {}
@@ -187,13 +189,7 @@ fn access(d: &mut Decoder, default_order: Order) -> Decoded<Access> {
         }
         _ => {}
     }
-    Ok(Access {
-        space: Some(space),
-        base,
-        offset: start.wrapping_add(offset),
-        ty,
-        order,
-    })
+    Ok((Some(space), base, start.wrapping_add(offset)))
 }
 
 fn writable(access: Access) -> Decoded<Access> {

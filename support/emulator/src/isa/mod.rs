@@ -16,6 +16,22 @@ mod trap;
 mod update;
 
 use crate::decode::{Decoded, Decoder};
+use crate::program::Spread;
+
+/// How the result of an instruction, named with its modifiers, depends on its operands' bits.
+pub fn spread(instruction: &str) -> Spread {
+    let mut parts = instruction.split('.');
+    let opcode: &str = parts.next().unwrap_or_default();
+    let mixes = |part: &str| part.starts_with('f') || part.starts_with("bf") || part == "sat";
+    match opcode {
+        "mov" | "selp" | "and" | "or" | "xor" | "not" | "lop3" | "shl" | "shr" | "shf" | "prmt"
+        | "bfe" | "bfi" | "brev" | "szext" => Spread::Bitwise,
+        _ if parts.any(mixes) => Spread::Whole,
+        "cvt" => Spread::Bitwise,
+        "add" | "sub" | "mul" | "mad" | "neg" => Spread::Upward,
+        _ => Spread::Whole,
+    }
+}
 
 pub fn decode(d: &mut Decoder) -> Decoded {
     match d.opcode {

@@ -6,12 +6,11 @@ use std::sync::atomic::{Ordering, fence};
 use super::route::{Intent, Target};
 use super::transfer::{gather, mark_written, pack, scatter};
 use super::warp::Executor;
-use crate::check::Role;
 use crate::compute::{Integer, Update};
 use crate::job::Run;
 use crate::lanes::{self, Mask, Row, mask_of};
 use crate::memory::{self, Buffer, Footprint, LOCAL_WINDOW};
-use crate::program::{Access, Atomic, Fetch, Order, Pc, Scope};
+use crate::program::{Access, Atomic, Fetch, Order, Pc};
 use crate::registers::{Register, Source};
 use crate::{AccessKind, Space};
 
@@ -137,14 +136,8 @@ impl<'a> Executor<'a, '_> {
     #[inline(always)]
     pub fn atomic(&mut self, pc: Pc, lanes: Mask, atomic: &Atomic) -> Run {
         let footprint = self.footprint(&atomic.access, 1, lanes);
-        let role = match atomic.update {
-            Update::CompareAndSwap => Role::Swap,
-            Update::Exchange if atomic.old.is_none() => Role::AtomicWrite,
-            _ => Role::Update,
-        };
         let is_count = (atomic.update, footprint.bytes, atomic.old) == (Update::Add, 4, None);
         let intent = Intent {
-            role,
             is_count,
             ..Intent::new(pc, AccessKind::Atomic, &atomic.access)
         };
@@ -205,12 +198,9 @@ impl<'a> Executor<'a, '_> {
         }
     }
 
-    pub fn fence(&mut self, lanes: Mask, scope: Scope) {
+    pub fn fence(&mut self) {
         self.held_adds.settle();
         fence(Ordering::SeqCst);
-        if let Some(checker) = &mut self.watchers.checker {
-            checker.fence(self.warp.index, lanes, scope);
-        }
     }
 
     /// Texels out of range read as zero, as do the channels that a texture lacks.
@@ -243,16 +233,17 @@ impl<'a> Executor<'a, '_> {
                 let footprint =
                     Footprint::new(None, &offsets, texture.address as i64, bytes, inside);
                 let intent = Intent::plain_load(pc, Some(Space::Global));
-                let word = Integer {
-                    bits: 32,
-                    is_signed: false,
-                };
                 self.reach(
                     intent,
                     &footprint,
                     #[inline(always)]
                     |this, target, footprint| {
-                        this.load_elements(target, footprint, word, &fetch.channels[..present]);
+                        this.load_elements(
+                            target,
+                            footprint,
+                            Integer::WORD,
+                            &fetch.channels[..present],
+                        );
                     },
                 )?;
             }

@@ -1,15 +1,13 @@
-//! Threads that wait for each other: in a block at barriers, and in a warp at collectives.
+//! Threads of a block that wait for each other.
 
 use super::Watchers;
 use super::block::Block;
-use super::paths::Path;
-use super::warp::{Executor, Warp};
-use crate::compute::Collective;
+use super::paths::{Path, Place};
+use super::warp::Warp;
+use crate::check::Arrival;
 use crate::job::Job;
 use crate::lanes::{self, ALL, LANES, Mask, Row};
-use crate::program::{Barrier, Op, Pc, Program, Tally};
-
-const BARRIERS: u32 = 16;
+use crate::program::{BARRIERS, Barrier, Op, Program, Tally};
 
 /// A path at a block's barrier.
 #[derive(Clone, Copy, Hash)]
@@ -18,7 +16,8 @@ pub struct Waiter {
     pub id: u32,
     /// How many threads it waits for, if not for all.
     threads: Option<u32>,
-    is_aligned: bool,
+    /// `id` as it was given, perhaps out of range.
+    given_id: u32,
     /// The lanes for which the barrier's condition holds.
     ayes: Mask,
 }
@@ -30,7 +29,7 @@ impl Warp {
             path,
             id: read(barrier.id) % BARRIERS,
             threads: barrier.threads.map(read),
-            is_aligned: barrier.is_aligned,
+            given_id: read(barrier.id),
             ayes: barrier.tally.map_or(0, |(_, condition)| {
                 self.registers.test(condition) & path.lanes
             }),
@@ -43,13 +42,25 @@ impl Warp {
         here.fold(0, |lanes, waiter| lanes | waiter.path.lanes) == self.paths.live()
     }
 
-    /// A thread and the instruction of each path that needs the whole block at that instruction.
-    fn at_aligned_barrier(&self) -> impl Iterator<Item = (u32, Pc)> {
-        let waiters = self
-            .at_barrier
-            .iter()
-            .filter(|waiter| waiter.is_aligned && waiter.threads.is_none());
-        waiters.map(|Waiter { path, .. }| (self.thread(lanes::first(path.lanes)), path.place.pc))
+    fn arrivals<'p>(&self, program: &'p Program) -> impl Iterator<Item = Arrival<'p>> {
+        self.at_barrier.iter().filter_map(move |waiter: &Waiter| {
+            let Path { place, lanes } = waiter.path;
+            let (Place { pc, frame }, lane): (Place, usize) = (place, lanes::first(lanes));
+            let Op::Barrier(barrier) = &program.code[pc as usize].op else {
+                return None;
+            };
+            Some(Arrival {
+                warp: self.index,
+                lanes,
+                barrier,
+                backtrace: program
+                    .backtrace(&self.registers, (pc, frame), lane)
+                    .collect(),
+                blamed: self.blamed(program, place, lane),
+                id: waiter.given_id,
+                threads: waiter.threads,
+            })
+        })
     }
 
     fn pass_barrier(&mut self, program: &Program, ayes: u32, voters: u32) {
@@ -103,10 +114,15 @@ impl Block {
             return false;
         }
         if let Some(checker) = &mut watchers.checker {
-            let must_agree =
-                lanes::each(arrived).flat_map(|warp| self.warps[warp].at_aligned_barrier());
-            checker.compare_barriers(must_agree);
-            checker.block_barrier(arrived, arrived == live);
+            let arrivals: Vec<Arrival> = lanes::each(arrived)
+                .flat_map(|warp: usize| self.warps[warp].arrivals(job.program))
+                .collect();
+            let live: Vec<Mask> = self
+                .warps
+                .iter()
+                .map(|warp: &Warp| warp.paths.live())
+                .collect();
+            checker.barrier(&arrivals, &live);
         }
         let ayes = waiters().map(|waiter| waiter.ayes.count_ones()).sum();
         let voters = waiters().map(|waiter| waiter.path.lanes.count_ones()).sum();
@@ -114,103 +130,5 @@ impl Block {
             self.warps[warp].pass_barrier(job.program, ayes, voters);
         }
         true
-    }
-}
-
-impl<'a> Executor<'a, '_> {
-    /// Carries out a collective if `path` holds all its members, and says so. If not, the path waits.
-    pub fn exchange_or_wait(&mut self, path: Path, collective: &Collective) -> bool {
-        if self.members(path, collective) & !path.lanes == 0 {
-            self.exchange(&[(path, collective)], path.lanes);
-            return true;
-        }
-        self.warp.at_collective.push(path);
-        self.meet_at_collectives();
-        false
-    }
-
-    /// Carries out the collectives whose members have all come by now, on whichever paths.
-    pub fn meet_at_collectives(&mut self) {
-        while let Some((group, present)) =
-            (0..self.warp.at_collective.len()).find_map(|first| self.complete_group(first))
-        {
-            self.exchange(&group, present);
-            self.warp
-                .at_collective
-                .retain(|path| path.lanes & present == 0);
-            for (path, _) in group {
-                self.warp.paths.push(path.next());
-            }
-        }
-    }
-
-    /// The waiting paths that path `first` needs and that those need, if none is missing.
-    fn complete_group(&mut self, first: usize) -> Option<(Vec<(Path, &'a Collective)>, Mask)> {
-        let mut group: Vec<(Path, &Collective)> = Vec::new();
-        let (mut needed, mut present) = (self.warp.at_collective[first].lanes, 0);
-        while needed & !present != 0 {
-            let &path = self
-                .warp
-                .at_collective
-                .iter()
-                .find(|path| path.lanes & needed & !present != 0)?;
-            let Op::Collective(collective) = &self.job.program.code[path.place.pc as usize].op
-            else {
-                return None;
-            };
-            if group
-                .first()
-                .is_some_and(|(_, first)| !first.matches(collective))
-            {
-                return None;
-            }
-            needed |= self.members(path, collective);
-            present |= path.lanes;
-            group.push((path, collective));
-        }
-        Some((group, present))
-    }
-
-    /// The live lanes that any lane of `path` waits for.
-    fn members(&mut self, path: Path, collective: &Collective) -> Mask {
-        let Some(members) = collective.members else {
-            return path.lanes;
-        };
-        self.warp.registers.frame = path.place.frame;
-        let members = self.warp.registers.read(members);
-        lanes::each(path.lanes).fold(0, |all, lane| all | members[lane] as Mask)
-            & self.warp.paths.live()
-    }
-
-    fn exchange(&mut self, group: &[(Path, &Collective)], present: Mask) {
-        let registers = &mut self.warp.registers;
-        let mut offers = Collective::nothing_offered();
-        for (path, collective) in group {
-            registers.frame = path.place.frame;
-            collective.offer(registers, path.lanes, &mut offers);
-        }
-        for (path, collective) in group {
-            registers.frame = path.place.frame;
-            collective.receive(registers, path.lanes, &offers, present);
-        }
-        if self.watchers.checker.is_some() {
-            for &(path, collective) in group {
-                self.show_to_checker(path, collective, present);
-            }
-        }
-    }
-
-    /// Lanes that run together but name different members have not waited for each other.
-    fn show_to_checker(&mut self, path: Path, collective: &Collective, present: Mask) {
-        let (Some(checker), Some(members)) = (&mut self.watchers.checker, collective.members)
-        else {
-            return;
-        };
-        self.warp.registers.frame = path.place.frame;
-        let masks = self.warp.registers.read(members);
-        for (mask, _) in lanes::groups(masks, path.lanes) {
-            let lanes = mask as Mask & present;
-            checker.warp_barrier(self.warp.index, lanes, lanes == self.warp.paths.live());
-        }
     }
 }

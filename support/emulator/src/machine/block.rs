@@ -41,6 +41,8 @@ pub struct Activity {
     pub spun: bool,
     /// By the end, all its warps spun or waited at barriers.
     pub is_idle: bool,
+    /// A warp lets other blocks go first.
+    pub gives_way: bool,
 }
 
 impl Activity {
@@ -55,6 +57,8 @@ pub enum Turn {
     Busy,
     /// The block may be waiting for another.
     Waiting,
+    /// It could go on, but wants another block to run beside it.
+    GivingWay,
 }
 
 impl Block {
@@ -135,6 +139,9 @@ impl Block {
                 0
             };
             self.check_instructions(job, self.activity.instructions)?;
+            if self.activity.gives_way {
+                return Ok(Turn::GivingWay);
+            }
         }
         self.activity.is_idle = idle_rounds == IDLE_ROUNDS;
         self.end_turn(job)
@@ -154,6 +161,7 @@ impl Block {
                 warp,
                 held_adds: HeldAdds::default(),
                 deadline: 0,
+                is_giving_way: false,
             };
             liveliest = liveliest.max(executor.run()?);
         }

@@ -8,10 +8,10 @@ use super::warp::Executor;
 use crate::job::Run;
 use crate::lanes::{self, Mask, Row};
 use crate::memory::function_at;
-use crate::program::{Call, Callee, Function, Op, Pc, Slot};
+use crate::program::{Call, Callee, Function, Pc, Slot};
 use crate::registers::Register;
 
-impl<'a> Executor<'a, '_> {
+impl Executor<'_, '_> {
     pub fn call(&mut self, path: Path, call: &Call) -> Run {
         let functions = &self.job.program.functions;
         match call.callee {
@@ -63,6 +63,9 @@ impl<'a> Executor<'a, '_> {
                 .into());
         }
         self.warp.local.grow_to(local_bytes);
+        if let Some(checker) = &mut self.watchers.checker {
+            checker.enter(self.warp.index, lanes, callee, frame, [&caller_ends, &ends]);
+        }
         self.copy_slots(lanes, (&callee.params, &ends), (&call.args, &caller_ends));
 
         let registers = &mut self.warp.registers;
@@ -85,7 +88,7 @@ impl<'a> Executor<'a, '_> {
         let ends = *self.warp.registers.read(Register::FRAME_END);
         let callers = *self.warp.registers.read(Register::CALLER);
         for (pc, lanes) in lanes::groups(&callers, path.lanes) {
-            if let Some(call) = self.call_at(pc as Pc) {
+            if let Some(call) = self.job.program.call_at(pc as Pc) {
                 let frame = path.place.frame - call.caller_registers;
                 self.warp.registers.frame = frame;
                 let caller_ends = *self.warp.registers.read(Register::FRAME_END);
@@ -101,24 +104,6 @@ impl<'a> Executor<'a, '_> {
         }
     }
 
-    fn call_at(&self, pc: Pc) -> Option<&'a Call> {
-        match &self.job.program.code[pc as usize].op {
-            Op::Call(call) => Some(call),
-            _ => None,
-        }
-    }
-
-    /// The running lane's instruction, then the calls that led to it, innermost first.
-    pub fn backtrace(&self, pc: Pc, lane: usize) -> impl Iterator<Item = Pc> {
-        let registers = &self.warp.registers;
-        let caller = move |&(_, frame): &(Pc, u32)| {
-            let pc =
-                (frame > 0).then(|| registers.in_frame(frame, Register::CALLER)[lane] as Pc)?;
-            Some((pc, frame - self.call_at(pc)?.caller_registers))
-        };
-        std::iter::successors(Some((pc, registers.frame)), caller).map(|(pc, _)| pc)
-    }
-
     /// Each side is some slots and the ends of the frames that they lie in.
     fn copy_slots(
         &mut self,
@@ -131,12 +116,12 @@ impl<'a> Executor<'a, '_> {
             // Arguments take time, which the budgets must see.
             self.activity.instructions += 1 + u64::from(bytes / 8);
             for lane in lanes::each(lanes) {
-                self.warp.local.copy(
-                    lane,
-                    to.address(to_ends[lane]),
-                    from.address(from_ends[lane]),
-                    bytes,
-                );
+                let (to, from): (u64, u64) =
+                    (to.address(to_ends[lane]), from.address(from_ends[lane]));
+                self.warp.local.copy(lane, to, from, bytes);
+                if let Some(checker) = &mut self.watchers.checker {
+                    checker.pass((self.warp.index, lane), to, Some(from), bytes);
+                }
             }
         }
     }

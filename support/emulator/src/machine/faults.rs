@@ -8,6 +8,7 @@ use crate::job::{Job, Run};
 use crate::lanes::{self, Mask};
 use crate::memory::{self, Footprint, SHARED_WINDOW};
 use crate::program::Pc;
+use crate::registers::Registers;
 use crate::{Element, Finding, Label, Space};
 
 /// Addresses below this are taken for a null pointer plus an offset.
@@ -23,13 +24,9 @@ impl Executor<'_, '_> {
     /// Blames the first of `lanes`, at the innermost of its calls that has a source line.
     pub fn label(&self, pc: Pc, lanes: Mask, action: impl Into<String>) -> Label {
         let lane = lanes::first(lanes);
-        let has_source = |&pc: &Pc| {
-            self.job.program.origins[pc as usize]
-                .location
-                .source
-                .is_some()
-        };
-        let pc = self.backtrace(pc, lane).find(has_source).unwrap_or(pc);
+        let (registers, frame): (&Registers, u32) =
+            (&self.warp.registers, self.warp.registers.frame);
+        let pc: Pc = self.job.program.blamed(registers, (pc, frame), lane);
         self.job
             .label(self.block, self.warp.thread(lane), pc, action)
     }
@@ -185,12 +182,13 @@ impl Block {
                 .iter()
                 .map(|&path| (path, "waits for lanes of its warp"));
             for (path, action) in in_block.chain(in_warp) {
-                if !seen.contains(&path.place.pc) {
-                    seen.push(path.place.pc);
-                    let thread = warp.thread(lanes::first(path.lanes));
+                let lane: usize = lanes::first(path.lanes);
+                let pc: Pc = warp.blamed(job.program, path.place, lane);
+                if !seen.contains(&pc) {
+                    seen.push(pc);
                     finding
                         .labels
-                        .push(job.label(self.number, thread, path.place.pc, action));
+                        .push(job.label(self.number, warp.thread(lane), pc, action));
                 }
             }
         }

@@ -5,6 +5,7 @@ mod access;
 mod barrier;
 mod block;
 mod call;
+mod collective;
 mod counting;
 mod faults;
 mod paths;
@@ -15,6 +16,7 @@ mod system;
 mod transfer;
 mod trap;
 mod warp;
+mod watch;
 mod worker;
 
 use std::thread;

@@ -1,7 +1,6 @@
 //! Finding the memory that an access goes to, and showing the access to the tools.
 
 use super::warp::Executor;
-use crate::check::{Role, Touch};
 use crate::job::Run;
 use crate::lanes;
 use crate::memory::{self, Buffer, Footprint, LOCAL_WINDOW};
@@ -16,6 +15,15 @@ pub enum Target<'a> {
     Local,
 }
 
+impl<'a> Target<'a> {
+    pub fn buffer(self) -> Option<&'a Buffer> {
+        match self {
+            Self::Buffer(buffer) => Some(buffer),
+            Self::Local => None,
+        }
+    }
+}
+
 /// An access, as far as it is the same for all lanes.
 #[derive(Clone, Copy)]
 pub struct Intent {
@@ -23,7 +31,6 @@ pub struct Intent {
     pub kind: AccessKind,
     /// `None` for a generic address.
     pub space: Option<Space>,
-    pub role: Role,
     pub order: Order,
     /// Whether it is an add that may be held back.
     pub is_count: bool,
@@ -60,6 +67,7 @@ impl<'a> Executor<'a, '_> {
             let footprint = footprint.only(lane);
             let target = self
                 .target(intent, &footprint)
+                .or_else(|| self.overhung(intent, &footprint))
                 .ok_or_else(|| self.bad_access(intent, &footprint))?;
             self.prepare(intent, target, &footprint)?;
             act(self, target, &footprint);
@@ -70,30 +78,30 @@ impl<'a> Executor<'a, '_> {
     /// What must come before an access that is in order.
     #[inline(always)]
     fn prepare(&mut self, intent: Intent, target: Target, footprint: &Footprint) -> Run {
-        let Intent {
-            pc,
-            role,
-            order,
-            is_count,
-            ..
-        } = intent;
-        let Target::Buffer(buffer) = target else {
-            return Ok(());
-        };
-        if matches!(order, Order::Release(_)) || self.held_adds.are_for(buffer) && !is_count {
+        if let Target::Buffer(buffer) = target
+            && (matches!(intent.order, Order::Release(_))
+                || self.held_adds.are_for(buffer) && !intent.is_count)
+        {
             self.held_adds.settle();
         }
-        match &mut self.watchers.checker {
-            Some(checker) => checker.touch(&Touch {
-                pc,
-                warp: self.warp.index,
-                buffer,
-                footprint,
-                role,
-                order,
-            }),
-            None => Ok(()),
+        if self.watchers.checker.is_some() {
+            self.show_access(intent.pc, target, footprint)?;
         }
+        Ok(())
+    }
+
+    /// An atomic on a buffer's last byte is made of one on a word that reaches past it. On a GPU
+    /// every allocation has room for that.
+    fn overhung(&self, intent: Intent, footprint: &Footprint) -> Option<Target<'a>> {
+        let address: u64 = footprint.first();
+        let buffer: &Buffer = memory::find(self.buffers(Space::of(address)), address)?;
+        let is_allowed: bool = self.job.program.code[intent.pc as usize]
+            .op
+            .may_be_widened()
+            && footprint.is_aligned
+            && intent.may_reach(buffer.space)
+            && buffer.end() - address < 4;
+        is_allowed.then_some(Target::Buffer(buffer))
     }
 
     /// `None` unless the access is in order and all its lanes go to the same target.
@@ -138,18 +146,10 @@ impl<'a> Executor<'a, '_> {
 impl Intent {
     #[inline(always)]
     pub fn new(pc: Pc, kind: AccessKind, &Access { space, order, .. }: &Access) -> Self {
-        let role = match (kind, order) {
-            (AccessKind::Load, Order::Weak) => Role::Read,
-            (AccessKind::Load, _) => Role::AtomicRead,
-            (AccessKind::Store, Order::Weak) => Role::Write,
-            (AccessKind::Store, _) => Role::AtomicWrite,
-            (AccessKind::Atomic, _) => Role::Update,
-        };
         Self {
             pc,
             kind,
             space,
-            role,
             order,
             is_count: false,
         }
@@ -160,7 +160,6 @@ impl Intent {
             pc,
             kind: AccessKind::Load,
             space,
-            role: Role::Read,
             order: Order::Weak,
             is_count: false,
         }

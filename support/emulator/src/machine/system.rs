@@ -7,7 +7,7 @@ use super::printf::Console;
 use super::route::{Intent, Target};
 use super::warp::Executor;
 use crate::job::{Run, over_budget};
-use crate::memory::{Footprint, LOCAL_WINDOW};
+use crate::memory::{self, Footprint, LOCAL_WINDOW};
 use crate::program::{Call, Pc, SystemCall};
 use crate::registers::Register;
 use crate::{Finding, FindingKind};
@@ -41,6 +41,9 @@ impl Executor<'_, '_> {
             self.warp
                 .local
                 .store(lane, slot.address(frame_end), 8, result);
+            if let Some(checker) = &mut self.watchers.checker {
+                checker.pass((self.warp.index, lane), slot.address(frame_end), None, 8);
+            }
         }
         self.activity.instructions += CALL_INSTRUCTIONS;
         self.note_change(false);
@@ -61,16 +64,15 @@ impl Console for Caller<'_, '_, '_> {
         executor.activity.instructions += 1;
         let intent = Intent::plain_load(self.pc, None);
         let footprint = Footprint::of_lane(self.lane, address, bytes);
-        match executor.target(intent, &footprint) {
-            Some(Target::Buffer(buffer)) => Ok(buffer.load(address - buffer.base(), bytes)),
-            Some(Target::Local) => {
-                Ok(executor
-                    .warp
-                    .local
-                    .load(self.lane, address - LOCAL_WINDOW, bytes))
-            }
-            None => Err(executor.bad_access(intent, &footprint).into()),
+        let target: Target = (executor.target(intent, &footprint))
+            .ok_or_else(|| executor.bad_access(intent, &footprint))?;
+        if let Some((checker, step)) = executor.checker(self.pc, footprint.lanes) {
+            checker.print(&step, target.buffer(), &footprint);
         }
+        Ok(match target {
+            Target::Buffer(buffer) => buffer.load(address - buffer.base(), bytes),
+            Target::Local => (executor.warp.local).load(self.lane, address - LOCAL_WINDOW, bytes),
+        })
     }
 
     fn write(&mut self, text: &[u8]) -> Run {
@@ -110,10 +112,16 @@ impl Caller<'_, '_, '_> {
         let Some(address) = job.heap().and_then(|mut heap| heap.allocate(bytes)) else {
             return 0;
         };
-        if let (Some(checker), Some((heap, _))) = (&mut watchers.checker, job.device.heap) {
-            checker.forget(*heap, address, bytes);
-            self.executor.activity.instructions += bytes / 16;
+        let Some(heap) = memory::find(job.device.memory.buffers(), address) else {
+            return 0;
+        };
+        heap.mark_unwritten(address - heap.base()..address - heap.base() + bytes);
+        let mut bytes_an_instruction: u64 = 512;
+        if let Some(checker) = &mut watchers.checker {
+            checker.forget(heap.base(), address, bytes);
+            bytes_an_instruction = 16;
         }
+        self.executor.activity.instructions += bytes / bytes_an_instruction;
         address
     }
 

@@ -14,7 +14,7 @@ use crate::compute::Special;
 use crate::job::{Job, Run};
 use crate::lanes::{self, ALL, LANES, Mask, Row, vectorised};
 use crate::memory::{Buffer, LocalMemory};
-use crate::program::{Instruction, Op, Pc};
+use crate::program::{Instruction, Op, Pc, Program};
 use crate::registers::{Condition, Register, Registers};
 
 /// How long a warp runs before the next. Short enough that neighbouring warps find each other's
@@ -34,6 +34,8 @@ pub struct Warp {
     pub at_collective: Vec<Path>,
     /// The instruction and the lane that last spun.
     pub last_spin: Option<(Pc, usize)>,
+    /// How often it has let the others go first; see [`Executor::gives_way`].
+    pub times_given_way: u32,
     polls: Cycle,
 }
 
@@ -47,16 +49,14 @@ impl Warp {
             at_barrier: Vec::new(),
             at_collective: Vec::new(),
             last_spin: None,
+            times_given_way: 0,
             polls: Cycle::default(),
         }
     }
 
     pub fn start(&mut self, job: &Job) {
         let kernel = &job.program.kernel;
-        let frame_end = kernel
-            .local_bytes
-            .next_multiple_of(kernel.local_align)
-            .into();
+        let frame_end: u64 = kernel.frame_end();
         self.registers.reset(kernel.registers);
         *self.registers.row_mut(Register::FRAME_END) = Row::splat(frame_end);
         self.local.clear();
@@ -72,7 +72,12 @@ impl Warp {
         self.at_barrier.clear();
         self.at_collective.clear();
         self.last_spin = None;
+        self.times_given_way = 0;
         self.polls = Cycle::default();
+    }
+
+    pub fn blamed(&self, program: &Program, place: Place, lane: usize) -> Pc {
+        program.blamed(&self.registers, (place.pc, place.frame), lane)
     }
 
     /// A lane's number within the block.
@@ -116,6 +121,7 @@ pub struct Executor<'a, 'job> {
     pub held_adds: HeldAdds<'a>,
     /// The block's instruction count at which to pause; 0 once the warp is seen to spin.
     pub deadline: u64,
+    pub is_giving_way: bool,
 }
 
 vectorised! {
@@ -139,8 +145,12 @@ impl Executor<'_, '_> {
             }
             if let Some(path) = self.warp.paths.pop() {
                 follow(self, path)?;
-            } else if !self.warp.paths.release_innermost() {
+            } else if !self.warp.paths.release_innermost() && !self.meet_wrongly() {
                 return Ok(Pause::Blocked);
+            }
+            if std::mem::take(&mut self.is_giving_way) {
+                self.warp.paths.rotate();
+                return Ok(Pause::Running);
             }
             if self.activity.instructions >= deadline && self.warp.paths.peek().is_some() {
                 if self.activity.polled {
@@ -160,8 +170,9 @@ impl Executor<'_, '_> {
             .filter(|join| join.frame == path.place.frame)
             .map(|join| join.pc);
         self.warp.registers.frame = path.place.frame;
+        let is_watched: bool = self.watchers.profiler.is_some() || self.watchers.checker.is_some();
         loop {
-            if self.watchers.profiler.is_none() {
+            if !is_watched {
                 path = self.compute_on(path, join_pc);
             }
             let pc = path.place.pc;
@@ -169,12 +180,16 @@ impl Executor<'_, '_> {
                 self.warp.paths.arrive(path);
                 return Ok(());
             }
-            self.activity.instructions += 1;
-            if let Some(profiler) = &mut self.watchers.profiler {
-                profiler.instruction(pc, path.lanes);
-            }
             let instruction = &code[pc as usize];
             let lanes = path.lanes & self.warp.registers.test(instruction.guard);
+            if is_watched {
+                if self.is_giving_way {
+                    self.warp.paths.push(path);
+                    return Ok(());
+                }
+                self.show_step(path, lanes, instruction.guard);
+            }
+            self.activity.instructions += 1;
             match &instruction.op {
                 _ if lanes == 0 => {}
                 Op::Compute(compute) => compute(&mut self.warp.registers, lanes),
@@ -183,7 +198,7 @@ impl Executor<'_, '_> {
                 Op::Store(access, from) => self.store(pc, lanes, access, from)?,
                 Op::Atomic(atomic) => self.atomic(pc, lanes, atomic)?,
                 Op::Texture(fetch) => self.fetch(pc, lanes, fetch)?,
-                Op::Fence(scope) => self.fence(lanes, *scope),
+                Op::Fence(_) => self.fence(),
                 &Op::Branch { target, rejoin } if lanes != path.lanes => {
                     self.diverge(path, lanes, target, rejoin);
                     return Ok(());
@@ -274,6 +289,7 @@ impl Executor<'_, '_> {
         let lane = lanes::first(lanes);
         let value = self.warp.registers.read(into)[lane];
         self.activity.polled = true;
+        self.is_giving_way = self.gives_way();
         if self.warp.polls.closes(
             FxBuildHasher.hash_one((pc, lane, address, value)),
             SPIN_POLLS,

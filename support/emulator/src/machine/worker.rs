@@ -125,6 +125,7 @@ impl<'a> Worker<'a> {
     /// Gives each resident block a turn. Says whether all that remain wait.
     fn give_turns(&mut self) -> bool {
         let (mut all_wait, mut has_changed) = (true, false);
+        let mut is_giving_way: bool = false;
         let mut resident = std::mem::take(&mut self.resident);
         let (mut position, mut bytes) = (0, 0);
         while let Some(block) = resident.get_mut(position) {
@@ -138,8 +139,9 @@ impl<'a> Worker<'a> {
             };
             has_changed |= block.activity.changed_global;
             match turn {
-                Ok(turn @ (Turn::Busy | Turn::Waiting)) => {
+                Ok(turn @ (Turn::Busy | Turn::Waiting | Turn::GivingWay)) => {
                     all_wait &= turn == Turn::Waiting;
+                    is_giving_way |= turn == Turn::GivingWay;
                     position += 1;
                     bytes += block.bytes();
                     continue;
@@ -155,6 +157,9 @@ impl<'a> Worker<'a> {
             resident.iter_mut().for_each(Block::forget_stall);
         }
         self.resident = resident;
+        if is_giving_way && self.resident.len() == 1 && self.start_blocks() {
+            self.resident.reverse();
+        }
         all_wait
     }
 
@@ -166,7 +171,7 @@ impl<'a> Worker<'a> {
         let turn = block.take_turn(self.job, &mut self.watchers)?;
         match &mut self.watchers.checker {
             Some(checker) if turn == Turn::Finished => checker.end_block(),
-            Some(checker) => checker.park_block(),
+            Some(checker) => checker.park_block(block.number),
             None => {}
         }
         let spent = block.activity.instructions - before;

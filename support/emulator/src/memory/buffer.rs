@@ -157,6 +157,18 @@ impl Buffer {
             .is_none_or(|written| written.all(offsets))
     }
 
+    pub fn mark_unwritten(&self, offsets: Range<u64>) {
+        if let Some(written) = &self.written {
+            written.unmark(offsets);
+        }
+    }
+
+    /// A bit for each written byte among the aligned 8 around `offset`.
+    #[inline]
+    pub fn written_around(&self, offset: u64) -> u8 {
+        (self.written.as_ref()).map_or(u8::MAX, |written: &Written| written.eight(offset & !7))
+    }
+
     /// The runs of elements of which no byte has been written.
     pub fn unwritten_elements(&self) -> Vec<Range<u64>> {
         let mut runs: Vec<Range<u64>> = Vec::new();

@@ -18,7 +18,7 @@ impl Written {
     #[inline]
     pub fn mark(&self, bytes: Range<u64>) {
         for (word, bits) in self.words(bytes) {
-            // Bits are only ever set, so the slow read-modify-write can mostly be avoided.
+            // The read-modify-write is slow, and can mostly be avoided.
             if bits == u64::MAX {
                 word.store(bits, Relaxed);
             } else if word.load(Relaxed) & bits != bits {
@@ -27,10 +27,22 @@ impl Written {
         }
     }
 
+    pub fn unmark(&self, bytes: Range<u64>) {
+        for (word, bits) in self.words(bytes) {
+            word.fetch_and(!bits, Relaxed);
+        }
+    }
+
     #[inline]
     pub fn any(&self, bytes: Range<u64>) -> bool {
         self.words(bytes)
             .any(|(word, bits)| word.load(Relaxed) & bits != 0)
+    }
+
+    /// A bit for each of the 8 bytes from `offset`, which is a multiple of 8.
+    #[inline]
+    pub fn eight(&self, offset: u64) -> u8 {
+        (self.0[(offset / 64) as usize].load(Relaxed) >> (offset % 64)) as u8
     }
 
     pub fn all(&self, bytes: Range<u64>) -> bool {

@@ -9,6 +9,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::ops::AddAssign;
 
+use crate::AccessKind;
 use crate::{Location, Space};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -62,23 +63,6 @@ pub struct SampleAccess {
     pub addresses: [Option<u64>; 32],
     /// The needless sectors, bank conflicts and collisions of this one access.
     pub waste: u64,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum AccessKind {
-    Load,
-    Store,
-    Atomic,
-}
-
-impl AccessKind {
-    pub(crate) fn verb(self) -> &'static str {
-        match self {
-            Self::Load => "reads",
-            Self::Store => "writes",
-            Self::Atomic => "atomically updates",
-        }
-    }
 }
 
 impl Profile {

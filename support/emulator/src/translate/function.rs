@@ -1,13 +1,20 @@
 //! Decoding one function, statement by statement.
 
+use std::ops::Range;
+
 use warpwise_ptx::{StateSpace, Statement, Variable};
 
+use super::local_arrays::{DEPOT, LocalArrays};
 use super::reconverge;
 use super::source::SourceTracker;
+use crate::compute::Update;
 use crate::decode::{Binding, Decoded, Decoder, Frame, LabelId, Linker};
-use crate::program::{Function, Instruction, Op, Origin, Pc, Slot};
+use crate::program::{Access, Function, Instruction, Op, Origin, Pc, Slot};
 use crate::registers::Condition;
 use crate::{LoadError, Location, isa};
+
+/// How many operations before a compare-and-swap its first guess may be loaded.
+const GUESS_REACH: usize = 32;
 
 pub fn decode(linker: &mut Linker, index: u32) -> Result<Function, LoadError> {
     let syntax = &linker.module.syntax.functions[index as usize];
@@ -23,17 +30,32 @@ pub fn decode(linker: &mut Linker, index: u32) -> Result<Function, LoadError> {
         .iter()
         .take_while(|statement| matches!(statement, Statement::Variable(_)));
     let (declarations, statements) = body.split_at(leading.count());
+    let mut depot: Option<Slot> = None;
     for statement in declarations {
         if let Statement::Variable(variable) = statement {
             about(variable, frame.declare(variable))?;
+            if let Some(Binding::Local(slot)) = frame.lookup(&variable.name)
+                && variable.name.starts_with(DEPOT)
+            {
+                depot = Some(slot);
+            }
         }
     }
+    let arrays: LocalArrays = LocalArrays::of(if depot.is_some() { body } else { &[] });
     let params = declare_params(&mut frame, &syntax.params)?;
     let returns = declare_params(&mut frame, &syntax.returns)?;
 
-    let mut location = Location {
-        ptx_line: syntax.line,
-        source: None,
+    let mut origin: Origin = Origin {
+        location: Location {
+            ptx_line: syntax.line,
+            source: None,
+        },
+        is_from_toolkit: false,
+        function: index,
+        is_counted: false,
+        vector_length: 1,
+        flow: None,
+        array: None,
     };
     for statement in statements {
         match statement {
@@ -50,20 +72,22 @@ pub fn decode(linker: &mut Linker, index: u32) -> Result<Function, LoadError> {
             }
             Statement::Source { at, inlined_at } => sources.move_to(*at, *inlined_at),
             Statement::Instruction(instruction) => {
-                location = Location {
+                origin.location = Location {
                     ptx_line: instruction.line,
                     source: sources.current.clone(),
                 };
-                decode_instruction(linker, &mut frame, instruction, &location).map_err(
-                    |reason| {
-                        let (what, location) = (instruction.name.clone(), location.clone());
-                        LoadError::Unsupported {
-                            what,
-                            reason,
-                            location,
-                        }
-                    },
-                )?;
+                origin.is_from_toolkit = sources.is_in_toolkit;
+                origin.vector_length = vector_length(&instruction.name);
+                origin.array =
+                    depot.and_then(|depot: Slot| part(depot, arrays.meant_by(instruction)?));
+                decode_instruction(linker, &mut frame, instruction, &origin).map_err(|reason| {
+                    let (what, location) = (instruction.name.clone(), origin.location.clone());
+                    LoadError::Unsupported {
+                        what,
+                        reason,
+                        location,
+                    }
+                })?;
             }
         }
     }
@@ -79,11 +103,9 @@ pub fn decode(linker: &mut Linker, index: u32) -> Result<Function, LoadError> {
         guard: Condition::ALWAYS,
         op,
     });
-    linker.origins.push(Origin {
-        location,
-        is_counted: false,
-        vector_length: 1,
-    });
+    // Safe Rust has no unset variables, and LLVM leaves registers unset where it does not care.
+    let is_rust: bool = origin.location.is_rust();
+    linker.origins.push(origin);
     complete(&mut linker.code[entry as usize..], entry, &frame);
 
     let Frame {
@@ -99,6 +121,11 @@ pub fn decode(linker: &mut Linker, index: u32) -> Result<Function, LoadError> {
         local_align,
         params,
         returns,
+        variables: if is_rust {
+            Vec::new()
+        } else {
+            frame.variables()
+        },
     })
 }
 
@@ -106,11 +133,24 @@ fn decode_instruction<'m>(
     linker: &mut Linker<'m>,
     frame: &mut Frame<'m>,
     instruction: &'m warpwise_ptx::Instruction,
-    location: &Location,
+    origin: &Origin,
 ) -> Decoded {
-    let mut decoder: Decoder = Decoder::new(linker, frame, instruction, location)?;
+    let mut decoder: Decoder = Decoder::new(linker, frame, instruction, origin)?;
     isa::decode(&mut decoder)?;
-    decoder.finish()
+    decoder.finish(isa::spread(&instruction.name))
+}
+
+fn vector_length(instruction: &str) -> u8 {
+    let mut modifiers = instruction.split('.');
+    let length = modifiers.find_map(|modifier| modifier.strip_prefix('v')?.parse().ok());
+    length.unwrap_or(1).max(1)
+}
+
+fn part(whole: Slot, offsets: Range<u32>) -> Option<Slot> {
+    Some(Slot {
+        bytes: offsets.end.min(whole.bytes).checked_sub(offsets.start)?,
+        depth: whole.depth - offsets.start,
+    })
 }
 
 /// The labels of each scope, in the order in which the scopes open.
@@ -180,5 +220,21 @@ fn complete(code: &mut [Instruction], entry: Pc, frame: &Frame) {
             _ => {}
         }
     }
+    mark_guesses(code);
     reconverge::mark_rejoins(code, entry);
+}
+
+fn mark_guesses(code: &mut [Instruction]) {
+    let place = |access: &Access| (access.base, access.offset, access.ty.bits());
+    for position in 0..code.len() {
+        let swapped: Access = match &code[position].op {
+            Op::Atomic(atomic) if atomic.update == Update::CompareAndSwap => atomic.access,
+            _ => continue,
+        };
+        for earlier in &mut code[position.saturating_sub(GUESS_REACH)..position] {
+            if let Op::Load(access, into) = &mut earlier.op {
+                access.is_guess |= into.len() == 1 && place(access) == place(&swapped);
+            }
+        }
+    }
 }

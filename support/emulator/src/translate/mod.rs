@@ -1,6 +1,8 @@
 //! From a kernel's syntax to a [`Program`].
 
+mod bypass;
 mod function;
+mod local_arrays;
 mod reconverge;
 mod source;
 
@@ -19,6 +21,7 @@ pub fn kernel(module: &Loaded, index: u32) -> Result<Program, LoadError> {
     }
     Ok(Program {
         signature: module.syntax.functions[index as usize].signature(),
+        bypasses: bypass::find(&linker.code, &linker.origins),
         code: linker.code,
         origins: linker.origins,
         constants: linker.constants.into(),

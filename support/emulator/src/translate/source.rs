@@ -16,6 +16,8 @@ pub struct SourceTracker<'m> {
     /// The learner's line behind each position, as last inlined.
     resolved: FxHashMap<Position, Option<SourceLine>>,
     pub current: Option<SourceLine>,
+    /// Whether the innermost frame is one of the toolkit's headers.
+    pub is_in_toolkit: bool,
 }
 
 impl<'m> SourceTracker<'m> {
@@ -25,6 +27,7 @@ impl<'m> SourceTracker<'m> {
             files: FxHashMap::default(),
             resolved: FxHashMap::default(),
             current: None,
+            is_in_toolkit: false,
         }
     }
 
@@ -40,6 +43,7 @@ impl<'m> SourceTracker<'m> {
             self.current.clone_from(&line);
         }
         self.resolved.insert(at, line);
+        self.is_in_toolkit = matches!(self.files.get(&at.file), Some((_, true)));
     }
 
     fn own_line(&mut self, Position { file, line, column }: Position) -> Option<SourceLine> {

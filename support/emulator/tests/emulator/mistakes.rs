@@ -202,7 +202,7 @@ fn reading_shared_cells_that_nobody_wrote() {
     let mut rig = rig();
     let (input, out) = (rig.buffer("in", &[1; 15]), rig.unwritten::<i32>("out", 2));
     let outcome = rig.launch("last_block_reads_garbage", 2, 8, &[&input, &15, &out]);
-    let finding = only(outcome, UninitializedRead, &["read-garbage"]);
+    let finding = only(outcome, UninitializedRead, &["read-garbage", "sum-garbage"]);
     assert_eq!(finding.labels[0].thread.block, [1, 0, 0]);
     assert_eq!(finding.element.unwrap().to_string(), "cells[7]");
 }

@@ -109,7 +109,7 @@ KERNEL last_block_reads_garbage(const int *in, int n, int *out) {
     if (threadIdx.x == 0) {
         int sum = 0;
         for (int cell = 0; cell < blockDim.x; cell++) sum += cells[cell]; // @read-garbage
-        out[blockIdx.x] = sum;
+        out[blockIdx.x] = sum; // @sum-garbage
     }
 }
 

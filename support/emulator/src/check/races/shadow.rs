@@ -7,7 +7,8 @@
 use std::ops::Range;
 
 use super::order::{BlockOrder, Record};
-use super::{Party, Role, Touch, thread};
+use super::{Party, Role, Touch};
+use crate::check::step::thread;
 use crate::lanes::{self, Mask};
 
 const PAGE_BYTES: u64 = 1024;
@@ -44,25 +45,51 @@ impl Shadow {
         self.page_bytes + (size_of_val(&*self.pages) + size_of_val(&*self.unfiled)) as u64
     }
 
-    /// Records an access, and calls `race` with each that it races with, itself and the address.
+    /// The lanes whose bytes the launch has written, each with such a write.
+    pub fn writes_under(&self, touch: &Touch) -> impl Iterator<Item = (usize, Party)> {
+        let lanes: Mask = if self.is_written {
+            touch.footprint.lanes
+        } else {
+            0
+        };
+        lanes::each(lanes).filter_map(|lane: usize| {
+            let offset: u64 = touch.footprint.addresses[lane] - touch.buffer.base();
+            let page: &Page = self.pages.get((offset / PAGE_BYTES) as usize)?.as_deref()?;
+            let bytes: u32 = touch
+                .footprint
+                .bytes
+                .max(if page.is_by_byte { 1 } else { 4 });
+            let write: Party = (page.units(offset, bytes)).find_map(|unit: usize| {
+                page.find(unit, Role::WRITES, |(earlier, _): Party| {
+                    !earlier.is_empty()
+                })
+            })?;
+            Some((lane, write))
+        })
+    }
+
+    /// Records an access, and calls `race` with each that does not surely precede it, itself and the
+    /// address.
     /// Stops short if the shadow outgrows `room`.
     pub fn touch(
         &mut self,
         touch: &Touch,
-        role: Role,
         order: &BlockOrder,
         room: u64,
         mut race: impl FnMut(Party, Party, u64),
     ) {
-        let Touch {
-            buffer, footprint, ..
+        let &Touch {
+            buffer,
+            footprint,
+            role,
+            ..
         } = touch;
         if role == Role::Read
             && !self.is_written
             && let Some(stride) = footprint.stride()
         {
             self.unfiled.push(WarpRead {
-                by_lane_zero: order.record(thread(touch.warp, 0), touch.pc),
+                by_lane_zero: order.record(thread(touch.warp, 0), touch.site),
                 last_barrier: order.last_barrier,
                 lanes: footprint.lanes,
                 first_offset: footprint.first() - buffer.base(),
@@ -80,7 +107,7 @@ impl Shadow {
             self.file_reads(room);
         }
         let is_broadcast = footprint.stride() == Some(0) && order.treats_lanes_alike(touch.warp);
-        let lanes = if is_broadcast && role != Role::Write {
+        let lanes = if is_broadcast && !matches!(role, Role::Write | Role::Rewrite) {
             outermost(footprint.lanes)
         } else {
             footprint.lanes
@@ -103,7 +130,7 @@ impl Shadow {
         order: &BlockOrder,
         race: &mut dyn FnMut(Party, Party, u64),
     ) {
-        let by_lane_zero = order.record(thread(touch.warp, 0), touch.pc);
+        let by_lane_zero = order.record(thread(touch.warp, 0), touch.site);
         for lane in lanes::each(lanes) {
             let (address, record) = (touch.footprint.addresses[lane], by_lane_zero.by_lane(lane));
             let offset = address - touch.buffer.base();
@@ -259,12 +286,32 @@ impl Page {
         order: &BlockOrder,
         record: Record,
     ) -> Option<Party> {
-        for &rival in role.rivals() {
-            let kept = rival.records_kept();
-            let records = self.records[rival as usize].get(unit * kept..(unit + 1) * kept);
+        let can_race = |(earlier, rival): Party| {
+            !(role.agrees_in_block(rival) && earlier.block() == record.block())
+        };
+        let race: Option<Party> = self.find(
+            unit,
+            role.rivals(),
+            #[inline(always)]
+            |party: Party| !order.precedes(party.0, record) && can_race(party),
+        );
+        if race.is_some() || !order.has_glimpsed(record) {
+            return race;
+        }
+        self.find(unit, role.rivals(), |party: Party| {
+            !order.surely_precedes(party.0, record) && can_race(party)
+        })
+    }
+
+    #[inline(always)]
+    fn find(&self, unit: usize, roles: &[Role], test: impl Fn(Party) -> bool) -> Option<Party> {
+        for &role in roles {
+            let kept: usize = role.records_kept();
+            let records: Option<&[Record]> =
+                self.records[role as usize].get(unit * kept..(unit + 1) * kept);
             for &earlier in records.unwrap_or_default() {
-                if !order.precedes(earlier, record) {
-                    return Some((earlier, rival));
+                if test((earlier, role)) {
+                    return Some((earlier, role));
                 }
             }
         }

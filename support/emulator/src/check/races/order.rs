@@ -5,9 +5,10 @@
 //! came between them, or if the thread has learnt of it through a fence and an atomic.
 
 use super::knowledge::{Knowledge, Library};
-use super::thread;
+use super::sites::Site;
+use crate::check::step::thread;
 use crate::lanes::{self, ALL, LANES, Mask};
-use crate::program::{Pc, Scope};
+use crate::program::Scope;
 
 /// A block's number is shifted by this to make room for its threads, its warps and itself.
 const KEY_BITS: u32 = 11;
@@ -20,7 +21,7 @@ pub struct Record {
     key: u64,
     /// 0 in a record of nothing.
     time: u32,
-    pub pc: Pc,
+    pub site: Site,
 }
 
 impl Record {
@@ -69,7 +70,7 @@ impl Record {
 
 #[derive(Default)]
 pub struct BlockOrder {
-    pub block: u64,
+    block: u64,
     pub last_barrier: u32,
     now: u32,
     warps: Vec<WarpOrder>,
@@ -90,15 +91,22 @@ struct WarpOrder {
 struct Messages {
     /// The accesses that precede this thread's.
     known: Knowledge,
+    /// Those that it has had a signal of, but will be sure of only after a fence of its own.
+    glimpsed: Knowledge,
     /// The accesses that its atomic writes tell of, to its block and to all blocks.
     released: [Knowledge; 2],
-    /// The address at which it has told of them already.
+    /// The word at which it has told of them already.
     told_at: Option<u64>,
 }
+
+type Part = fn(&Messages) -> &Knowledge;
+const KNOWN: Part = |messages: &Messages| &messages.known;
+const GLIMPSED: Part = |messages: &Messages| &messages.glimpsed;
 
 impl Messages {
     fn merge(&mut self, other: &Self, library: &mut Library) {
         self.known.merge(&other.known, library);
+        self.glimpsed.merge(&other.glimpsed, library);
         for (ours, theirs) in self.released.iter_mut().zip(&other.released) {
             ours.merge(theirs, library);
         }
@@ -121,20 +129,35 @@ impl BlockOrder {
     }
 
     #[inline]
-    pub fn record(&self, thread: u32, pc: Pc) -> Record {
+    pub fn record(&self, thread: u32, site: Site) -> Record {
         Record {
             key: self.key(thread.into()),
             time: self.now,
-            pc,
+            site,
         }
     }
 
     /// Whether `earlier` is ordered before `later`, which is an access that this block makes now.
+    /// A signal counts without a fence after it.
     #[inline(always)]
     pub fn precedes(&self, earlier: Record, later: Record) -> bool {
+        self.surely_precedes(earlier, later)
+            || self.has_glimpsed(later) && self.knows_beyond(earlier.time, earlier, later, GLIMPSED)
+    }
+
+    #[inline(always)]
+    pub fn surely_precedes(&self, earlier: Record, later: Record) -> bool {
         earlier.plainly_precedes(later, self.last_barrier)
             || earlier.distance(later) == 1 && self.precedes_in_warp(earlier, later)
-            || self.has_fenced() && self.knows_beyond(earlier.time, earlier, later)
+            || self.has_fenced() && self.knows_beyond(earlier.time, earlier, later, KNOWN)
+    }
+
+    /// Whether the thread has had a signal, and no fence since.
+    #[inline(always)]
+    pub fn has_glimpsed(&self, record: Record) -> bool {
+        (self.threads.get(record.thread() as usize)).is_some_and(|own: &Messages| {
+            !own.glimpsed.is_empty() || !self.common.glimpsed.is_empty()
+        })
     }
 
     fn precedes_in_warp(&self, earlier: Record, later: Record) -> bool {
@@ -149,17 +172,18 @@ impl BlockOrder {
 
     /// Whether the thread of `later` has learnt of any fence by the thread of `earlier`.
     pub fn has_heard_from(&self, earlier: Record, later: Record) -> bool {
-        self.has_fenced() && self.knows_beyond(0, earlier, later)
+        let has_heard = |part: Part| self.knows_beyond(0, earlier, later, part);
+        self.has_fenced() && [KNOWN, GLIMPSED].into_iter().any(has_heard)
     }
 
     /// Whether the thread of `later` has learnt of all that the other did up to `time`.
-    fn knows_beyond(&self, time: u32, earlier: Record, later: Record) -> bool {
+    fn knows_beyond(&self, time: u32, earlier: Record, later: Record, part: Part) -> bool {
         let (block, thread) = (earlier.block() << KEY_BITS, u64::from(earlier.thread()));
         let keys = [BLOCK_KEY, FIRST_WARP_KEY + thread / LANES as u64, thread];
         let sources = [&self.common, &self.threads[later.thread() as usize]];
         sources
             .iter()
-            .any(|from| keys.iter().any(|key| time < from.known.time(block | key)))
+            .any(|from| keys.iter().any(|key| time < part(from).time(block | key)))
     }
 
     /// Whether what precedes one lane of the warp precedes all, each lane's own accesses aside.
@@ -181,20 +205,26 @@ impl BlockOrder {
                 .is_some_and(Messages::has_released)
     }
 
-    pub fn learn(&mut self, thread: u32, news: &Knowledge, library: &mut Library) {
-        self.messages(thread).known.merge(news, library);
+    pub fn glimpse(&mut self, thread: u32, news: &Knowledge, library: &mut Library) {
+        self.messages(thread).glimpsed.merge(news, library);
     }
 
-    /// What an atomic write to `address` tells its readers, unless the thread has told them before.
+    pub fn acquire(&mut self, thread: u32, library: &mut Library) {
+        let common: Knowledge = self.common.glimpsed.clone();
+        let own: &mut Messages = self.messages(thread);
+        for glimpsed in [std::mem::take(&mut own.glimpsed), common] {
+            own.known.merge(&glimpsed, library);
+        }
+    }
+
+    /// What an atomic write to `word` tells its readers, unless the thread has told them before.
     pub fn take_news(
         &mut self,
         thread: u32,
-        address: u64,
+        word: u64,
         library: &mut Library,
     ) -> Vec<(Scope, Knowledge)> {
-        if !self.has_released(thread)
-            || self.messages(thread).told_at.replace(address) == Some(address)
-        {
+        if !self.has_released(thread) || self.messages(thread).told_at.replace(word) == Some(word) {
             return Vec::new();
         }
         let news = [Scope::Block, Scope::Device].map(|scope| {
@@ -215,6 +245,7 @@ impl BlockOrder {
         let now = self.tick();
         let mut released = self.common.known.clone();
         for lane in lanes::each(lanes) {
+            self.acquire(thread(warp, lane), library);
             released.merge(&self.messages(thread(warp, lane)).known, library);
         }
         let WarpOrder {

@@ -1,6 +1,6 @@
 // Heat spreading over a plate. A step stamps the fixed sources onto the plate, then moves every
-// cell towards its neighbours. No barrier spans a grid, so each of those is a launch of its own,
-// and the new plate goes to a second buffer while the old one is still being read.
+// cell towards its neighbours. An ordinary launch has no barrier for its grid, so each of those is a
+// launch of its own. The new plate goes to a second buffer while the old one is still being read.
 //
 //   global   ordinary loads.
 //   texture  fetches through a texture object, whose cache was made for reading neighbours.

@@ -26,9 +26,9 @@ __device__ inline float block_sum(float value) {
     return warp_sum(me < warps ? warp_sums[me] : 0.0f);
 }
 
-// Writes the sum of the whole grid's values to `total`. Blocks cannot wait for each other, so each
-// leaves its sum in `partials` and takes a ticket. The block with the last ticket knows that all
-// the others are done, and adds up what they left. `tickets` is 0 before and after.
+// Writes the sum of the whole grid's values to `total`. In an ordinary launch blocks cannot wait for
+// each other, so each leaves its sum in `partials` and takes a ticket. The block with the last ticket
+// knows that all the others are done, and adds up what they left. `tickets` is 0 before and after.
 __device__ inline void grid_sum(float value, float *partials, size_t partials_len,
                                 unsigned *tickets, float *total) {
     __shared__ bool is_last;

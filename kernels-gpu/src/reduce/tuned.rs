@@ -12,9 +12,9 @@ use crate::sums::block_sum;
 /// The quads that a thread loads at a time.
 pub const TUNED_LOADS: usize = 4;
 
-/// Blocks cannot wait for each other, so each leaves its sum in `partials` and takes a ticket. The
-/// block with the last ticket knows that all the others are done, and adds up what they left. No safe
-/// type lets one block read what another wrote in the same launch.
+/// In an ordinary launch blocks cannot wait for each other, so each leaves its sum in `partials` and
+/// takes a ticket. The block with the last ticket knows that all the others are done, and adds up what
+/// they left. No safe type lets one block read what another wrote in the same launch.
 ///
 /// # Safety
 /// `partials` has one cell a block, and `tickets` is 0, as this kernel leaves it.

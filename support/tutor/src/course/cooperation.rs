@@ -60,7 +60,7 @@ pub const ALL: &[Exercise] = &[
     exercise!(
         across_blocks,
         Mend,
-        "no barrier spans blocks",
+        "a barrier holds only one block",
         "When block 0 passes its barrier, block 1 may not have begun. Which shares are sure?",
         "Let thread 0 of each block add up that block's shares, and `fetch_add` them to `total`.",
     ),

@@ -30,7 +30,7 @@ pub const LESSON: Lesson = Lesson {
         Knob::Size("samples of the signal", 1..=1 << 24),
         Knob::Block,
         Knob::Extent,
-        Knob::Picture("a PNG or JPEG"),
+        Knob::Picture("a PNG, JPEG, BMP, PPM or PGM"),
     ],
     workloads: &[Workload::SizeAndSide(1 << 22, 2048)],
     run,
@@ -53,7 +53,7 @@ fn run(lab: &Lab) -> Result<()> {
             Planes::test_card(width, height)
         }
     };
-    let block = lab.settings.square_block_or(256);
+    let block: Xy = lab.settings.block_over(before.width, before.height, 256);
     let embossed = compare(lab, &before, &filter::EMBOSS, block)?.to_picture();
     let blurred = compare(lab, &before, &filter::BLUR, block)?.to_picture();
 

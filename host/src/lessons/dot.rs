@@ -41,7 +41,12 @@ const CLASSIC_BLOCKS: u32 = 32;
 fn run(lab: &Lab) -> Result<()> {
     let ramp = |n| (0..n).map(|i| (i as f32, 2.0 * i as f32)).unzip();
     if let Some(path) = &lab.settings.input {
-        return compare(lab, "input", input::read_pairs(path)?, u32::MAX);
+        return compare(
+            lab,
+            "input",
+            input::read_pairs(path, lab.notes())?,
+            u32::MAX,
+        );
     }
     if let Some(n) = lab.settings.size() {
         return compare(lab, "ramp", ramp(n), u32::MAX);

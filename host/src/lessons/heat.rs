@@ -25,7 +25,7 @@ pub const LESSON: Lesson = Lesson {
     knobs: &[
         Knob::Block,
         Knob::Extent,
-        Knob::Picture("a PNG or JPEG, whose bright parts are the sources"),
+        Knob::Picture("a PNG, JPEG, BMP, PPM or PGM, whose bright parts are the sources"),
     ],
     workloads: &[Workload::Side(1024)],
     run,
@@ -85,6 +85,12 @@ fn run(lab: &Lab) -> Result<()> {
     lab.save_animation("heat.gif", animation)
 }
 
+/// Whether `tuned` needs few tiles, or has the plate in a quarter of their cores.
+fn suits_tiles(width: u32, height: u32) -> bool {
+    let (across, down): Xy = grid_over(width, height, TUNED_CORE);
+    across * down <= 32 || across * down * TUNED_CORE.0 * TUNED_CORE.1 <= 4 * width * height
+}
+
 /// Gives the last frame's temperatures and pixels.
 fn simulate(
     lab: &Lab,
@@ -101,7 +107,11 @@ fn simulate(
         !tuned || lab.settings.threads_or(tuned_threads) == tuned_threads,
         format!("needs blocks of {tuned_threads} threads"),
     )?;
-    let block: Xy = lab.settings.square_block_or(256);
+    skip_unless(
+        !tuned || !lab.gpu.is_emulated() || lab.has_one_variant() || suits_tiles(width, height),
+        "its tiles would lie mostly off so thin a plate, which is slow to emulate; --variant tuned runs it",
+    )?;
+    let block: Xy = lab.settings.block_over(width, height, 256);
     let launch: Launch = trial.launch(grid_over(width, height, block), block);
     let by_cores: Launch = trial.launch(grid_over(width, height, TUNED_CORE), TUNED_BLOCK);
 

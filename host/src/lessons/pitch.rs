@@ -47,7 +47,7 @@ fn compare<T: Pod + DeviceCopy + PartialEq + Debug>(
     element: impl Fn(u32) -> T,
     moved: impl Fn(T, u32, u32) -> T,
 ) -> Result<()> {
-    let block: Xy = lab.settings.square_block_or(256);
+    let block: Xy = lab.settings.block_over(width, height, 256);
     let grid: Xy = grid_over(width, height, block);
     let values: Vec<T> = (0..width * height).map(element).collect();
     let expected: Vec<T> = (0..)

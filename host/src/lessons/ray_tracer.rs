@@ -35,7 +35,7 @@ fn run(lab: &Lab) -> Result<()> {
         .settings
         .extent_or(lab.sized(1024, 256), lab.sized(1024, 256));
     let (case, spheres) = match &lab.settings.input {
-        Some(path) => ("input", scene::read(path)?),
+        Some(path) => ("input", scene::read(path, lab.notes())?),
         None => {
             // A benchmark spreads the spheres over a larger picture, or most of it would be black.
             let spread = if lab.is_bench() {
@@ -98,7 +98,7 @@ fn run(lab: &Lab) -> Result<()> {
 }
 
 fn trace(lab: &Lab, trial: &Trial, scene: &[Sphere], width: u32, height: u32) -> Result<Vec<u32>> {
-    let block: Xy = lab.settings.square_block_or(256);
+    let block: Xy = lab.settings.block_over(width, height, 256);
     let launch: Launch = trial.launch(grid_over(width, height, block), block);
     let spheres: DeviceBuffer<Sphere> = DeviceBuffer::from_slice(scene)?;
     let mut pixels: DeviceBuffer<u32> = poisoned((width * height) as usize)?;

@@ -37,7 +37,7 @@ pub const LESSON: Lesson = Lesson {
 
 fn run(lab: &Lab) -> Result<()> {
     let (case, values) = match &lab.settings.input {
-        Some(path) => ("input", input::read_series(path)?),
+        Some(path) => ("input", input::read_series(path, lab.notes())?),
         None => {
             let n = lab.settings.size().unwrap_or(lab.sized(1 << 22, 1 << 16));
             (

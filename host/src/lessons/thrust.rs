@@ -22,7 +22,7 @@ const THREADS: u32 = 256;
 
 fn run(lab: &Lab) -> Result<()> {
     match &lab.settings.input {
-        Some(path) => compare(lab, "input", input::read_series(path)?),
+        Some(path) => compare(lab, "input", input::read_series(path, lab.notes())?),
         None => compare(lab, "counting", (1..=10).collect::<Vec<i32>>()),
     }
 }

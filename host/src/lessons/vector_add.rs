@@ -30,7 +30,7 @@ fn run(lab: &Lab) -> Result<()> {
     let all = &LESSON.variant_names();
     let ramp = |n| (0..n as i32).map(|i| (i, 2 * i)).unzip();
     if let Some(path) = &lab.settings.input {
-        return compare(lab, all, "input", input::read_pairs(path)?);
+        return compare(lab, all, "input", input::read_pairs(path, lab.notes())?);
     }
     if let Some(n) = lab.settings.size() {
         return compare(lab, all, "ramp", ramp(n));

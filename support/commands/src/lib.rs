@@ -1,6 +1,7 @@
 //! The `warpwise` program, but for its lessons. Each command is a module, and answers whether all
 //! was well.
 
+mod allocator;
 mod bench;
 mod budget;
 mod checkout;

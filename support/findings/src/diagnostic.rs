@@ -1,10 +1,11 @@
 //! A finding, laid out as a compiler lays out an error.
 
-use std::io::{self, IsTerminal};
+use std::io;
 use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use warpwise_emulator::{Finding, Label, Location};
+use warpwise_words::terminal::has_colours;
 use warpwise_words::{counted, one_line};
 
 use crate::Place;
@@ -57,8 +58,7 @@ pub fn render<'a>(
 }
 
 fn renderer() -> Renderer {
-    let is_watched = io::stdout().is_terminal() && io::stderr().is_terminal();
-    if is_watched && std::env::var_os("NO_COLOR").is_none() {
+    if has_colours(&io::stdout()) && has_colours(&io::stderr()) {
         Renderer::styled()
     } else {
         Renderer::plain()

@@ -64,14 +64,15 @@ pub fn explain(error: Error) -> Error {
             },
         ) => bad_input!(
             "{contexts}this size does not fit the device: {why}{}",
-            budget_advice()
+            budget_advice(&why.to_string())
         ),
         Some(why) => anyhow!("{contexts}{why}"),
     }
 }
 
-fn budget_advice() -> &'static str {
-    match Gpu::current().is_some_and(|gpu: Gpu| gpu.is_emulated()) {
+/// Raising the budget is no help on a GPU, or where the host has no room.
+fn budget_advice(reason: &str) -> &'static str {
+    match reason.contains("the budget") {
         true => " (see --budget memory_bytes=N)",
         false => "",
     }

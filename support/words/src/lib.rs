@@ -1,5 +1,7 @@
 //! Numbers, times and a user's text as they stand in a sentence.
 
+pub mod terminal;
+
 use std::fmt::Display;
 
 /// A whole number with commas between its thousands.

@@ -98,6 +98,44 @@ fn a_bad_cell_is_named_with_its_line_and_stays_text() {
 }
 
 #[test]
+fn a_total_is_left_out_with_a_note() {
+    let desk = Desk::new().with("sales", "item,sold\na,1\nb,2\nTotal,3\n");
+    let note = "sales: line 4, labelled \"Total\", is left out";
+    let document = desk.run("reduce --input sales --json").json();
+    assert_eq!(document["results"][0]["value"], 3);
+    assert_eq!(document["notes"][0]["message"], note);
+
+    let launch = "add --arg f32[]=@sales --arg u64=0 --arg f32=0 --json";
+    let finished = desk.launch("c", "arguments", launch);
+    assert!(finished.stderr.contains(note), "{finished:?}");
+    assert_eq!(finished.json()["buffers"][0], serde_json::json!([1.0, 2.0]));
+}
+
+#[test]
+#[cfg(all(target_os = "linux", not(feature = "gpu")))]
+fn a_size_that_the_host_has_no_room_for_is_refused() {
+    use crate::harness::{Finished, PROGRAM};
+
+    let ptx = fs::read(crate::kernels::ptx("c", "arguments")).unwrap();
+    let desk = Desk::new().with("k.ptx", ptx);
+    for arguments in [
+        "run dot --size 268435456",
+        "run reduce --size 268435456",
+        "run transpose --width 8192 --height 8192",
+        "launch k.ptx shape --arg u32[268435456]",
+    ] {
+        let script = format!("ulimit -v 262144; set -f; exec \"$0\" {arguments} --device emulator");
+        let mut shell = std::process::Command::new("sh");
+        shell
+            .current_dir(desk.path(""))
+            .args(["-c", &script, PROGRAM]);
+        Finished::of(&mut shell).assert_refused("does not fit the host's memory");
+    }
+    desk.run("dot --size 1000 --budget memory_bytes=100")
+        .assert_refused("the budget leaves 100 (see --budget");
+}
+
+#[test]
 fn an_empty_file_has_an_all_zero_histogram() {
     Desk::new()
         .with("empty", "")

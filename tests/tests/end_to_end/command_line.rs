@@ -35,7 +35,7 @@ fn json_has_the_promised_fields() {
     let expected = json!({
         "lesson": "dot", "variant": "shared", "language": "c", "case": "counting", "size": 100,
         "ok": true, "value": 10100, "micros": null, "skipped": null, "broken_on_purpose": false,
-        "findings": [], "counters": {},
+        "findings": [], "notes": [], "counters": {},
     });
     assert_eq!(*first, expected);
 }
@@ -98,4 +98,25 @@ fn a_variant_that_cannot_take_a_shape_says_why() {
             .unwrap()
             .contains("constant memory holds only 2,340")
     );
+}
+
+/// util-linux's `script` gives the program a terminal.
+#[test]
+#[cfg(target_os = "linux")]
+fn a_dumb_terminal_gets_plain_text() {
+    let ptx = std::fs::read(crate::kernels::ptx("c", "arguments")).unwrap();
+    let desk = Desk::new().with("k.ptx", ptx);
+    for (terminal, is_plain) in [("dumb", true), ("xterm", false)] {
+        let mut script = std::process::Command::new("script");
+        let launch = "\"$WARPWISE\" launch k.ptx shape --arg 'u32[1]' --check";
+        script
+            .args(["-qc", launch, "/dev/null"])
+            .current_dir(desk.path(""));
+        script
+            .env("WARPWISE", crate::harness::PROGRAM)
+            .env("TERM", terminal);
+        let text = crate::harness::Finished::of(script.env_remove("NO_COLOR")).stdout;
+        assert!(text.contains("out-of-bounds"), "{text}");
+        assert_eq!(!text.contains('\u{1b}'), is_plain, "{text}");
+    }
 }

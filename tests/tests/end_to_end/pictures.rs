@@ -71,6 +71,42 @@ fn a_picture_is_known_by_its_contents() {
 }
 
 #[test]
+fn bitmaps_and_netpbm_files_are_read_whole_or_not_at_all() {
+    let picture = RgbImage::from_fn(3, 2, |x, y| Rgb([(51 * (x + 3 * y)) as u8; 3]));
+    let desk = Desk::new()
+        .with("plain.pgm", "P2\n# by hand\n3 2\n5\n0 1 2\n3 4 5\n")
+        .with("raw.pgm", b"P5 3 2 255\n\x00\x33\x66\x99\xcc\xff")
+        .with("raw.ppm", [b"P6 3 2 255\n", &picture.as_raw()[..]].concat());
+    picture.save(desk.path("windows.bmp")).unwrap();
+    for name in ["plain.pgm", "raw.pgm", "raw.ppm", "windows.bmp"] {
+        desk.results(&format!("convolution --variant tiled --input {name}"));
+        assert_eq!(desk.picture("convolution-before.png"), picture, "{name}");
+
+        let whole = fs::read(desk.path(name)).unwrap();
+        fs::write(desk.path("cut"), &whole[..whole.len() - 5]).unwrap();
+        desk.run("convolution --input cut").assert_refused("cut: ");
+    }
+}
+
+#[test]
+fn a_thin_picture_gets_blocks_of_its_own_shape() {
+    let desk = Desk::new();
+    for extent in ["--width 1 --height 2048", "--width 2048 --height 1"] {
+        for lesson in ["heat", "convolution", "ray-tracer"] {
+            let profile = format!("profile {lesson} {extent} --language c --json");
+            let rows = desk.exactly(&profile).json()["results"].take();
+            let row = (rows.as_array().unwrap().iter())
+                .find(|row| row["variant"] == "global" || row["variant"] == "checked");
+            let count = |name: &str| row.unwrap()["counters"][name].as_u64().unwrap();
+            let lanes = count("active_lanes") / count("warp_instructions");
+            assert!(lanes >= 24, "{lesson} {extent}: {lanes}");
+        }
+    }
+    let rows = desk.exactly("check heat --width 1 --height 2048 --language c");
+    assert!(rows.text().contains("skipped"));
+}
+
+#[test]
 fn heat_spreads_from_the_bright_parts_frame_by_frame() {
     let desk = Desk::new();
     // White that cannot be seen is no source.

@@ -126,6 +126,22 @@ fn the_file_and_the_options_set_the_launch() {
 }
 
 #[test]
+fn json_shows_all_of_a_long_buffer() {
+    let learner = Learner::starting_in("c");
+    learner.edit("launch.txt", "f32[6] ", "f32[100]+94=0 ");
+    assert_says(&learner.xtask(&TRY, 0), &["36 more, which --json shows"]);
+
+    // Standard error follows the document's one line.
+    let text = learner.xtask(&["try", "mine", "--json"], 0);
+    let document: serde_json::Value = serde_json::from_str(text.lines().next().unwrap()).unwrap();
+    assert_eq!(document["buffers"][1][99], 60.0);
+    assert_eq!(
+        document["gpu"].is_object(),
+        !text.contains("Not run on a GPU")
+    );
+}
+
+#[test]
 fn new_never_touches_what_exists() {
     let learner = Learner::starting_in("rust");
     fs::write(learner.file("kernel.rs"), "my work").unwrap();
@@ -168,5 +184,12 @@ fn a_gpu_gets_the_same_launch_but_only_after_a_clean_check() {
         !learner
             .xtask(&["try", "mine", "--grid", "9"], 1)
             .contains("--device")
+    );
+
+    let script = "#!/bin/sh\nfor last; do :; done\necho \"{\\\"last\\\":\\\"$last\\\"}\"\n";
+    fs::write(&learner.warpwise, script).unwrap();
+    assert_eq!(
+        learner.xtask(&["try", "mine", "--json"], 0).trim(),
+        r#"{"last":"--check","gpu":{"last":"--device=0"}}"#
     );
 }

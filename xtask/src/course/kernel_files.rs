@@ -1,18 +1,23 @@
 //! Compiles Rust files that belong to no crate, as modules of `support/kernel-frame`.
 
-use std::env;
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, Write};
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use warpwise_build::internal::{Lints, Modules};
+use warpwise_words::terminal::{colours_are_wanted, has_colours};
 
-use super::say;
 use crate::repo::Repo;
 
 const FRAME: &str = "support/kernel-frame";
 /// How cargo says that the fault lies in the files, and not in the tools.
 const REJECTED: &str = "could not compile `learners-kernel`";
+
+/// What to tell the learner before `build`, if it will be slow.
+pub fn excuse(repo: &Repo) -> Option<&'static str> {
+    (!repo.target.gpu().join("nvptx64-nvidia-cuda").exists())
+        .then_some("Building Rust's `core` for the GPU, which takes a minute the first time.")
+}
 
 /// One module for each of `files`, which share a folder, or `None` if the compiler rejects them.
 /// Its messages go to standard error.
@@ -31,14 +36,13 @@ pub fn build(repo: &Repo, files: &[PathBuf], lints: Lints) -> Result<Option<Modu
     }
 
     let mut builder = repo.builder(&repo.root.join(FRAME), &folder, lints)?;
-    if !repo.target.gpu().join("nvptx64-nvidia-cuda").exists() {
-        say("Building Rust's `core` for the GPU, which takes a minute the first time.");
-    }
     let command = &mut builder.command;
     command.env("WARPWISE_MODULES", list.path());
     command.env("CARGO_TERM_QUIET", "true");
-    if io::stderr().is_terminal() && env::var_os("NO_COLOR").is_none() {
+    if has_colours(&io::stderr()) {
         command.env("CARGO_TERM_COLOR", "always");
+    } else if !colours_are_wanted() {
+        command.env("CARGO_TERM_COLOR", "never");
     }
     let output = command.output().context("cannot run cuda_builder")?;
     let messages = String::from_utf8_lossy(&output.stderr);

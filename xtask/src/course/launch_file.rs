@@ -1,6 +1,8 @@
 //! `launch.txt`: how to launch a learner's own kernel. Learners keep these files, so a setting may
 //! be added but never changed.
 
+use std::ffi::{OsStr, OsString};
+
 use anyhow::{Result, bail};
 use clap::Args;
 
@@ -24,10 +26,10 @@ pub struct Launch {
     shared: Option<String>,
     /// One for each parameter, in place of all those in launch.txt: f32=2, f32[]=1,2,3, f32[8]
     #[arg(long, value_name = "VALUE")]
-    arg: Vec<String>,
+    arg: Vec<OsString>,
     /// Set a variable in constant or global memory, in place of all those in launch.txt
     #[arg(long, value_name = "NAME=VALUE")]
-    symbol: Vec<String>,
+    symbol: Vec<OsString>,
 }
 
 impl Launch {
@@ -45,8 +47,8 @@ impl Launch {
                 "grid" => earlier = launch.grid.replace(value),
                 "block" => earlier = launch.block.replace(value),
                 "shared" => earlier = launch.shared.replace(value),
-                "arg" => launch.arg.push(value),
-                "symbol" => launch.symbol.push(value),
+                "arg" => launch.arg.push(value.into()),
+                "symbol" => launch.symbol.push(value.into()),
                 _ => bail!(
                     "line {number}: {setting:?} is none of kernel, grid, block, shared, arg and symbol"
                 ),
@@ -62,7 +64,9 @@ impl Launch {
 
     /// These settings, and those of `stored` where these are silent.
     pub fn or(self, stored: Self) -> Self {
-        let either = |given: Vec<String>, stored| if given.is_empty() { stored } else { given };
+        let either = |given: Vec<OsString>, stored: Vec<OsString>| {
+            if given.is_empty() { stored } else { given }
+        };
         Self {
             kernel: self.kernel.or(stored.kernel),
             grid: self.grid.or(stored.grid),
@@ -74,19 +78,30 @@ impl Launch {
     }
 
     /// As options of `warpwise launch`.
-    pub fn options(&self) -> Vec<String> {
-        let settings = [
-            ("grid", self.grid.as_slice()),
-            ("block", self.block.as_slice()),
-            ("shared", self.shared.as_slice()),
-            ("arg", &self.arg),
-            ("symbol", &self.symbol),
-        ];
-        let options = settings
-            .into_iter()
-            .flat_map(|(name, values)| values.iter().map(move |value| format!("--{name}={value}")));
-        options.collect()
+    pub fn options(&self) -> Vec<OsString> {
+        let mut options: Vec<OsString> = Vec::new();
+        for (name, value) in [
+            ("grid", &self.grid),
+            ("block", &self.block),
+            ("shared", &self.shared),
+        ] {
+            options.extend(
+                value
+                    .iter()
+                    .map(|value: &String| option(name, value.as_ref())),
+            );
+        }
+        for (name, values) in [("arg", &self.arg), ("symbol", &self.symbol)] {
+            options.extend(values.iter().map(|value: &OsString| option(name, value)));
+        }
+        options
     }
+}
+
+fn option(name: &str, value: &OsStr) -> OsString {
+    let mut option: OsString = format!("--{name}=").into();
+    option.push(value);
+    option
 }
 
 /// A `#` inside a word, as in a file's name, starts no comment.

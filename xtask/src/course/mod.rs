@@ -62,6 +62,7 @@ pub fn run(repo: &Repo, task: Task) -> Result<ExitCode> {
         Task::Try { kernel, options } => trial::run(repo, &kernel, options),
         Task::BuildFiles { files, out, clippy } => {
             let lints = if clippy { Lints::Clippy } else { Lints::Rustc };
+            kernel_files::excuse(repo).into_iter().for_each(say);
             kernel_files::build(repo, &files, lints).and_then(|modules| match modules {
                 Some(modules) => ptx_folder::write(&out, &modules).map(|()| ExitCode::SUCCESS),
                 None => Ok(ExitCode::FAILURE),

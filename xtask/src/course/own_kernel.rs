@@ -99,6 +99,9 @@ impl OwnKernel {
         match (rust.is_file(), c.is_file()) {
             (true, false) => {
                 let failure = format!("cannot compile {}", shown(repo, &rust));
+                if let Some(excuse) = kernel_files::excuse(repo) {
+                    eprintln!("{excuse}");
+                }
                 let modules = kernel_files::build(repo, &[rust], Lints::Rustc)?;
                 modules
                     .and_then(|all| all.into_values().next())

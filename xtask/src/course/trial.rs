@@ -3,7 +3,7 @@
 use std::fs;
 use std::io::ErrorKind;
 use std::path::Path;
-use std::process::{Command, ExitCode, Stdio};
+use std::process::{Child, Command, ExitCode, Output, Stdio};
 
 use anyhow::{Context, Result};
 use clap::Args;
@@ -28,6 +28,9 @@ pub struct Options {
     /// Where to run after the check: a GPU if there is one, nowhere else, or the GPU of this number
     #[arg(long, value_name = "auto|emulator|N", default_value = "auto")]
     device: DeviceChoice,
+    /// Print one JSON document instead of text
+    #[arg(long)]
+    json: bool,
 }
 
 pub fn run(repo: &Repo, kernel: &OwnKernel, options: Options) -> Result<ExitCode> {
@@ -47,6 +50,9 @@ pub fn run(repo: &Repo, kernel: &OwnKernel, options: Options) -> Result<ExitCode
         let mut command = Command::new(&warpwise);
         command.arg("launch").arg(&ptx).arg(entry);
         command.args(launch.options());
+        if options.json {
+            command.arg("--json").stdout(Stdio::piped());
+        }
         command
     };
 
@@ -56,37 +62,65 @@ pub fn run(repo: &Repo, kernel: &OwnKernel, options: Options) -> Result<ExitCode
         check.args(["--profile", "--out"]).arg(&folder);
     }
     check.args(options.budget.iter().map(|one| format!("--budget={one}")));
-    let checked = check.status().context("cannot run warpwise")?;
-    if checked.code() == Some(BAD_INPUT.into()) {
+    let checked: Output = finish(&mut check)?;
+    if checked.status.code() == Some(BAD_INPUT.into()) {
         eprintln!("help: the kernel's name, shape and arguments are set in {settings_name}");
     }
     // A GPU would say less about a mistake, and might never end.
-    match options.device {
-        DeviceChoice::Auto if checked.success() => on_a_gpu_if_any(launcher()),
-        DeviceChoice::Gpu(number) if checked.success() => {
-            say("");
-            let status = launcher().arg(format!("--device={number}")).status()?;
-            Ok(exit_code(status))
-        }
-        _ => Ok(exit_code(checked)),
+    let on_gpu: Option<Output> = match options.device {
+        _ if !checked.status.success() => None,
+        DeviceChoice::Auto => on_a_gpu_if_any(launcher(), options.json)?,
+        DeviceChoice::Gpu(number) => Some(finish(
+            (launcher().arg(format!("--device={number}"))).stdout(Stdio::piped()),
+        )?),
+        DeviceChoice::Emulator => None,
+    };
+    if options.json {
+        say_as_json(&checked, on_gpu.as_ref());
+    } else if let Some(output) = &on_gpu {
+        say(format_args!("\n{}", printed(output)));
     }
+    Ok(exit_code(on_gpu.unwrap_or(checked).status))
+}
+
+/// Unlike `Command::output`, it captures only the streams that were piped.
+fn finish(launcher: &mut Command) -> Result<Output> {
+    (launcher.spawn().and_then(Child::wait_with_output)).context("cannot run warpwise")
+}
+
+fn printed(output: &Output) -> String {
+    String::from_utf8_lossy(&output.stdout)
+        .trim_end()
+        .to_owned()
 }
 
 /// The emulator has taken the same launch, so a refusal now is about the GPU.
-fn on_a_gpu_if_any(mut launcher: Command) -> Result<ExitCode> {
-    let output = launcher.arg("--device=0").stdin(Stdio::null()).output()?;
-    let complaint = String::from_utf8_lossy(&output.stderr);
-    if output.status.code() == Some(BAD_INPUT.into()) {
-        let reason = complaint.trim().trim_start_matches("error: ");
-        say(format_args!("Not run on a GPU: {reason}"));
-        return Ok(ExitCode::SUCCESS);
+fn on_a_gpu_if_any(mut launcher: Command, is_json: bool) -> Result<Option<Output>> {
+    let output: Output = launcher.arg("--device=0").stdin(Stdio::null()).output()?;
+    let complaint: &str = &String::from_utf8_lossy(&output.stderr);
+    if output.status.code() != Some(BAD_INPUT.into()) {
+        eprint!("{complaint}");
+        return Ok(Some(output));
     }
-    say(format_args!(
-        "\n{}",
-        String::from_utf8_lossy(&output.stdout).trim_end()
-    ));
-    eprint!("{complaint}");
-    Ok(exit_code(output.status))
+    // Any notes before the error have been given once already.
+    let (_, reason): (&str, &str) = complaint.split_once("error: ").unwrap_or(("", complaint));
+    let remark: String = format!("Not run on a GPU: {}", reason.trim());
+    if is_json {
+        eprintln!("{remark}");
+    } else {
+        say(remark);
+    }
+    Ok(None)
+}
+
+/// The check's document, with the GPU's as one more field. They are joined as text, since parsed
+/// buffers would take many times the memory.
+fn say_as_json(checked: &Output, on_gpu: Option<&Output>) {
+    let on_gpu: Option<String> = on_gpu.map(printed).filter(|text: &String| !text.is_empty());
+    if let Some(fields) = printed(checked).strip_suffix('}') {
+        let on_gpu: &str = on_gpu.as_deref().unwrap_or("null");
+        say(format_args!("{fields},\"gpu\":{on_gpu}}}"));
+    }
 }
 
 /// With no file, the command line must say it all.

@@ -25,9 +25,9 @@ pub fn random(count: usize, spread: f32, mut random: impl Rng) -> Vec<Sphere> {
     (0..count).map(sphere).collect()
 }
 
-pub fn read(path: &Path) -> Result<Vec<Sphere>> {
+pub fn read(path: &Path, note: impl Fn(String)) -> Result<Vec<Sphere>> {
     let columns = ["x", "y", "z", "radius", "r", "g", "b"];
-    let spheres = input::read_named_columns(path, columns, |[x, y, z, radius, r, g, b]| {
+    let spheres = input::read_named_columns(path, columns, note, |[x, y, z, radius, r, g, b]| {
         if radius <= 0.0 {
             return Err(format!("the radius is {radius}, but must be above 0"));
         }

@@ -6,6 +6,7 @@ use std::path::Path;
 use anyhow::Result;
 use serde_json::Value;
 
+use crate::terminal::warn;
 use warpwise_harness::input::{self, Number};
 
 pub struct Element {
@@ -62,7 +63,8 @@ impl Element {
 }
 
 fn read_file<T: Number>(path: &Path) -> Result<Vec<u8>> {
-    Ok(bytemuck::cast_slice(&input::read_series_of::<T>(path)?).to_vec())
+    let values: Vec<T> = input::read_buffer(path, |note: String| warn(format!("note: {note}")))?;
+    Ok(bytemuck::cast_slice(&values).to_vec())
 }
 
 fn to_bytes<T: Number>(value: T) -> Vec<u8> {

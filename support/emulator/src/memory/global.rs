@@ -15,7 +15,12 @@ const PIECE_BYTES: u64 = 1 << 16;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum MemoryError {
-    #[error("cannot allocate {requested} bytes of device memory; the budget leaves {available}")]
+    /// `available` is what the budget leaves. If that is enough, it was the host that refused.
+    #[error(
+        "cannot allocate {requested} bytes of device memory; {}",
+        if requested > available { format!("the budget leaves {available}") }
+        else { "the host has no room for them".to_owned() }
+    )]
     OutOfMemory { requested: u64, available: u64 },
     #[error("the {bytes} bytes at {address:#x} are not part of one device allocation")]
     InvalidRange { address: u64, bytes: u64 },

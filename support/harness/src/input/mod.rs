@@ -12,7 +12,7 @@ use anyhow::Result;
 
 pub use exact::Number;
 pub use picture::{check_extent, read_picture};
-pub use table::{read_named_columns, read_pairs, read_series, read_series_of, read_text};
+pub use table::{read_buffer, read_named_columns, read_pairs, read_series, read_text};
 
 use crate::error::bad_input;
 use warpwise_words::grouped;

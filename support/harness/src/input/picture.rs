@@ -1,15 +1,21 @@
-//! PNG and JPEG files, and the limits of any picture.
+//! PNG, JPEG, BMP and Netpbm files, and the limits of any picture.
 
 use std::io::Cursor;
 use std::path::Path;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, Rgb, RgbImage, Rgba};
 
 use super::read_bytes;
 use crate::error::bad_input;
 use warpwise_words::grouped;
 
+const FORMATS: [ImageFormat; 4] = [
+    ImageFormat::Png,
+    ImageFormat::Jpeg,
+    ImageFormat::Bmp,
+    ImageFormat::Pnm,
+];
 const MOST_BYTES: usize = 256 << 20;
 const LONGEST_SIDE: u32 = 16_384;
 const MOST_PIXELS: u32 = 8192 * 8192;
@@ -52,9 +58,9 @@ pub fn read_picture(path: &Path) -> Result<RgbImage> {
 fn decode(bytes: &[u8]) -> Result<DynamicImage> {
     ensure!(!bytes.is_empty(), "the file is empty");
     // By its contents, since a name can mislead.
-    let Ok(format @ (ImageFormat::Png | ImageFormat::Jpeg)) = image::guess_format(bytes) else {
-        bail!("this is neither a PNG nor a JPEG");
-    };
+    let format: ImageFormat = (image::guess_format(bytes).ok())
+        .filter(|format: &ImageFormat| FORMATS.contains(format))
+        .context("this is not a PNG, JPEG, BMP, PPM or PGM")?;
     // The decoder would fill in the rest of a JPEG with grey, and say nothing.
     let last = |marker: u8| bytes.windows(2).rposition(|pair| pair == [0xff, marker]);
     let (end_of_image, start_of_scan) = (last(0xd9), last(0xda));

@@ -62,6 +62,16 @@ impl Lab<'_> {
         self.report.borrow_mut().notes.push(text.into());
     }
 
+    /// `note`, for a reader of the user's files to call.
+    pub fn notes(&self) -> impl Fn(String) {
+        |text: String| self.note(text)
+    }
+
+    /// Whether the user asked for a single variant.
+    pub fn has_one_variant(&self) -> bool {
+        self.session.variant.is_some()
+    }
+
     /// A note about the times, which the emulator replaces with a warning.
     pub fn note_on_speed(&self, text: &str) {
         let emulated = "The point of this lesson is speed, which needs a real GPU to show.";

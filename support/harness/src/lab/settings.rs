@@ -84,6 +84,22 @@ impl Settings {
         (threads / height, height)
     }
 
+    /// As `square_block_or`, unless the picture is so thin that another shape halves the blocks.
+    pub fn block_over(&self, width: u32, height: u32, default: u32) -> (u32, u32) {
+        let threads: u32 = self.threads_or(default);
+        let square: (u32, u32) = self.square_block_or(default);
+        let blocks = |&(x, y): &(u32, u32)| width.div_ceil(x) * height.div_ceil(y);
+        if width >= square.0 && height >= square.1 {
+            return square;
+        }
+        (1..=threads)
+            .filter(|&x: &u32| threads.is_multiple_of(x))
+            .map(|x: u32| (x, threads / x))
+            .min_by_key(blocks)
+            .filter(|block: &(u32, u32)| 2 * blocks(block) <= blocks(&square))
+            .unwrap_or(square)
+    }
+
     pub fn extent_or(&self, width: u32, height: u32) -> (u32, u32) {
         (self.width.unwrap_or(width), self.height.unwrap_or(height))
     }

@@ -1,8 +1,10 @@
-//! Finding the numbers among a table's titles, headers and remarks.
+//! Reading the numbers of a sheet, row by row.
 
-use super::Problem;
-use super::number::{Notation, is_numeric, resembles_a_value};
-use super::rows::{Delimiter, Row, Sheet};
+use super::layout::Layout;
+use super::number::Notation;
+use super::rows::{Row, Sheet};
+use super::totals::Totals;
+use super::{Note, Problem};
 use crate::input::Number;
 
 /// Where the numbers are, below any title and header.
@@ -14,52 +16,15 @@ pub struct Body {
 }
 
 impl Body {
-    pub fn of_plain_numbers(sheet: &Sheet) -> Result<Self, Problem> {
-        let ignored = columns_of_words(sheet);
-        let columns = |row: &Row| -> Vec<usize> {
-            let filled = row.filled().map(|(column, _)| column);
-            filled
-                .filter(|column| ignored.binary_search(column).is_err())
-                .collect()
-        };
-        let values = |row: &Row| -> Vec<bool> {
-            let resembles = |column| resembles_a_value(row.cell(column));
-            columns(row).into_iter().map(resembles).collect()
-        };
-
-        // Above the first row of numbers: the last row of words, and the row after that.
-        let (mut header, mut doubtful, mut first) = (None, None, None);
-        for row in sheet
-            .rows()
-            .filter(|row| !row.is_comment && !columns(row).is_empty())
-        {
-            if columns(&row)
-                .iter()
-                .all(|&column| is_numeric(row.cell(column)))
-            {
-                first = Some(row);
-                break;
-            } else if values(&row).contains(&true) {
-                doubtful.get_or_insert(row);
-            } else {
-                (header, doubtful) = (Some(row), None);
-            }
-        }
-
-        // A first row with a typo in it must not pass for a title.
-        let fits = |row: &Row| {
-            first
-                .as_ref()
-                .is_none_or(|first| columns(first).len() == columns(row).len())
-        };
-        let is_damaged_data =
-            |row: &Row| values(row)[0] || fits(row) || header.as_ref().is_some_and(fits);
-        let first = doubtful.filter(is_damaged_data).or(first);
-        let first = first.ok_or(Problem(None, "there are no numbers in it".to_owned()))?;
+    /// `wanted` is how many columns the caller expects, if there are several rows.
+    pub fn of_plain_numbers(sheet: &Sheet, wanted: usize) -> Result<Self, Problem> {
+        let mut layout: Layout = Layout::find(sheet)?;
+        layout.leave_out_index(sheet, wanted);
+        layout.refuse_empty_cell(sheet, wanted)?;
         Ok(Self {
-            first_line: first.line,
-            columns: columns(&first),
-            ignored,
+            first_line: layout.first.line,
+            columns: layout.columns(),
+            ignored: layout.ignored,
         })
     }
 
@@ -110,22 +75,21 @@ impl Body {
     pub fn for_each<T: Number>(
         &self,
         sheet: &Sheet,
+        note: Note,
         mut each: impl FnMut(usize, &[T]) -> Result<(), Problem>,
     ) -> Result<(), Problem> {
-        let rows = || {
-            sheet
-                .rows()
-                .filter(|row| row.line >= self.first_line && !row.is_comment)
-        };
-        let mut notation = Notation::new(sheet.delimiter());
+        let rows = || sheet.rows_from(self.first_line);
+        let (mut notation, mut totals): (Notation, Totals) =
+            (Notation::new(sheet.delimiter()), Totals::default());
         for row in rows() {
+            totals.learn_from(&row);
             self.columns
                 .iter()
                 .for_each(|&column| notation.learn_from(row.cell(column)));
         }
 
         let mut values = Vec::new();
-        for row in rows() {
+        for row in rows().filter(|row: &Row| !totals.include(row)) {
             values.clear();
             for &column in &self.columns {
                 let value = notation.parse(row.cell(column));
@@ -144,26 +108,7 @@ impl Body {
             }
             each(row.line, &values)?;
         }
+        totals.tell(rows(), note);
         Ok(())
     }
-}
-
-/// The columns that have words in several rows, and never a value.
-fn columns_of_words(sheet: &Sheet) -> Vec<usize> {
-    // After a space, a word may change the number's meaning: `5 million`.
-    if sheet.delimiter() == Delimiter::Spaces {
-        return Vec::new();
-    }
-    let mut words: Vec<Option<usize>> = Vec::new();
-    for row in sheet.rows().filter(|row| !row.is_comment) {
-        for (column, cell) in row.filled() {
-            words.resize(words.len().max(column + 1), Some(0));
-            words[column] = words[column]
-                .filter(|_| !resembles_a_value(cell))
-                .map(|count| count + 1);
-        }
-    }
-    (0..words.len())
-        .filter(|&column| words[column] > Some(1))
-        .collect()
 }

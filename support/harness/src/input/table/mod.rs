@@ -1,19 +1,29 @@
-//! The one reader for tables of numbers, as people and spreadsheets save them.
+//! The one reader for tables of numbers, as people, spreadsheets and programs save them. Each
+//! function's `note` is told what the user should know of how the file was read.
 
 mod body;
+mod date;
 mod decode;
+mod delimiter;
+mod layout;
+mod list;
+mod matrix;
+mod npy;
 mod number;
 mod rows;
 #[cfg(test)]
 mod tests;
+mod totals;
 
 use std::path::Path;
 
 use anyhow::Result;
+use warpwise_words::one_line;
 
 use super::{Number, read_bytes};
 use crate::error::bad_input;
 use body::Body;
+use matrix::Matrix;
 use rows::Sheet;
 
 const MOST_BYTES: usize = 64 << 20;
@@ -26,21 +36,54 @@ impl Problem {
     fn on(line: usize, cause: impl Into<String>) -> Self {
         Self(Some(line), cause.into())
     }
+
+    fn anywhere(cause: impl Into<String>) -> Self {
+        Self(None, cause.into())
+    }
+
+    fn no_numbers() -> Self {
+        Self::anywhere("there are no numbers in it")
+    }
+}
+
+/// Enough of a user's text to know it by.
+fn quoted(text: &str) -> String {
+    format!("{:?}", text.chars().take(40).collect::<String>())
+}
+
+/// Takes a remark about the table, which does not stop the reading.
+type Note<'a> = &'a dyn Fn(String);
+
+enum Table<T> {
+    /// Lines of cells, among which the numbers must still be found.
+    Sheet(Sheet),
+    /// A list in brackets, or NumPy's file.
+    Matrix(Matrix<T>),
+}
+
+impl<T: Number> Table<T> {
+    fn new(bytes: &[u8]) -> Result<Self, Problem> {
+        if let Some(rest) = bytes.strip_prefix(npy::MAGIC) {
+            return npy::read(rest).map(Self::Matrix);
+        }
+        let text: String = decode::text(bytes)?;
+        Ok(list::read(&text)?.map_or_else(|| Self::Sheet(Sheet::new(text)), Self::Matrix))
+    }
 }
 
 /// Two columns of numbers.
-pub fn read_pairs(path: &Path) -> Result<(Vec<f32>, Vec<f32>)> {
-    read(path, pairs)
+pub fn read_pairs(path: &Path, note: impl Fn(String)) -> Result<(Vec<f32>, Vec<f32>)> {
+    read(path, &note, pairs)
 }
 
 /// One column of numbers, or one row.
-pub fn read_series(path: &Path) -> Result<Vec<f32>> {
-    read_series_of(path)
+pub fn read_series(path: &Path, note: impl Fn(String)) -> Result<Vec<f32>> {
+    read(path, &note, series)
 }
 
-/// As `read_series`, for any type of number.
-pub fn read_series_of<T: Number>(path: &Path) -> Result<Vec<T>> {
-    read(path, series)
+/// As `read_series`, for any type of number. It also takes a matrix, row by row.
+pub fn read_buffer<T: Number>(path: &Path, note: impl Fn(String)) -> Result<Vec<T>> {
+    read(path, &note, buffer)
 }
 
 /// Text that is no table, in any encoding that a table may have.
@@ -54,43 +97,67 @@ pub fn read_text(path: &Path, limit: usize) -> Result<String> {
 pub fn read_named_columns<T, const N: usize>(
     path: &Path,
     names: [&str; N],
+    note: impl Fn(String),
     convert: impl Fn([f32; N]) -> Result<T, String>,
 ) -> Result<Vec<T>> {
-    read(path, |sheet| named_columns(sheet, names, convert))
-}
-
-fn read<T>(path: &Path, interpret: impl FnOnce(Sheet) -> Result<T, Problem>) -> Result<T> {
-    let table = decode::text(&read_bytes(path, MOST_BYTES)?)
-        .map(Sheet::new)
-        .and_then(interpret);
-    table.map_err(|Problem(line, cause)| match line {
-        Some(line) => bad_input!("{}, line {line}: {cause}", path.display()),
-        None => bad_input!("{}: {cause}", path.display()),
+    read(path, &note, |table: Table<f32>, note: Note| {
+        named_columns(table, names, note, convert)
     })
 }
 
-fn pairs(sheet: Sheet) -> Result<(Vec<f32>, Vec<f32>), Problem> {
-    let body = Body::of_plain_numbers(&sheet)?;
+fn read<T: Number, U>(
+    path: &Path,
+    note: Note,
+    interpret: impl FnOnce(Table<T>, Note) -> Result<U, Problem>,
+) -> Result<U> {
+    let name: &str = &one_line(&path.to_string_lossy());
+    let table: Result<Table<T>, Problem> = Table::new(&read_bytes(path, MOST_BYTES)?);
+    let note = |remark: String| note(format!("{name}: {remark}"));
+    (table.and_then(|table: Table<T>| interpret(table, &note))).map_err(
+        |Problem(line, cause): Problem| match line {
+            Some(line) => bad_input!("{name}, line {line}: {cause}"),
+            None => bad_input!("{name}: {cause}"),
+        },
+    )
+}
+
+fn pairs(table: Table<f32>, note: Note) -> Result<(Vec<f32>, Vec<f32>), Problem> {
+    let sheet: Sheet = match table {
+        Table::Sheet(sheet) => sheet,
+        Table::Matrix(matrix) => {
+            return Ok(matrix.rows_of()?.map(|[a, b]: [f32; 2]| (a, b)).unzip());
+        }
+    };
+    let body: Body = Body::of_plain_numbers(&sheet, 2)?;
     if body.columns.len() != 2 {
-        let cause = format!(
-            "expected two columns of numbers, found {}",
-            body.columns.len()
-        );
+        let found: usize = body.columns.len();
+        let cause: String = format!("expected two columns of numbers, found {found}");
         return Err(Problem::on(body.first_line, cause));
     }
-    let mut pairs = (Vec::new(), Vec::new());
-    body.for_each(&sheet, |_, values: &[f32]| {
+    let mut pairs: (Vec<f32>, Vec<f32>) = (Vec::new(), Vec::new());
+    body.for_each(&sheet, note, |_: usize, values: &[f32]| {
         pairs.extend([(values[0], values[1])]);
         Ok(())
     })?;
     Ok(pairs)
 }
 
-fn series<T: Number>(mut sheet: Sheet) -> Result<Vec<T>, Problem> {
+fn buffer<T: Number>(table: Table<T>, note: Note) -> Result<Vec<T>, Problem> {
+    match table {
+        Table::Matrix(matrix) => Ok(matrix.values),
+        sheet => series(sheet, note),
+    }
+}
+
+fn series<T: Number>(table: Table<T>, note: Note) -> Result<Vec<T>, Problem> {
+    let mut sheet: Sheet = match table {
+        Table::Sheet(sheet) => sheet,
+        Table::Matrix(matrix) => return matrix.into_series(),
+    };
     sheet.expect_one_column_or_row()?;
-    let body = Body::of_plain_numbers(&sheet)?;
-    let mut series = Vec::new();
-    body.for_each(&sheet, |line, values| {
+    let body: Body = Body::of_plain_numbers(&sheet, 1)?;
+    let mut series: Vec<T> = Vec::new();
+    body.for_each(&sheet, note, |line: usize, values: &[T]| {
         if values.len() > 1 && !series.is_empty() {
             let cause = format!(
                 "expected one column or one row of numbers, found rows of {}",
@@ -105,22 +172,38 @@ fn series<T: Number>(mut sheet: Sheet) -> Result<Vec<T>, Problem> {
 }
 
 fn named_columns<T, const N: usize>(
-    sheet: Sheet,
+    table: Table<f32>,
     names: [&str; N],
+    note: Note,
     convert: impl Fn([f32; N]) -> Result<T, String>,
 ) -> Result<Vec<T>, Problem> {
+    let sheet: Sheet = match table {
+        Table::Sheet(sheet) => sheet,
+        Table::Matrix(matrix) => {
+            let item = |(row, values): (usize, [f32; N])| {
+                convert(values)
+                    .map_err(|cause: String| Problem::anywhere(format!("row {row}: {cause}")))
+            };
+            let items: Vec<T> = (1..)
+                .zip(matrix.rows_of()?)
+                .map(item)
+                .collect::<Result<_, _>>()?;
+            note(format!(
+                "it has no header, so its columns are taken as {}",
+                names.join(", ")
+            ));
+            return Ok(items);
+        }
+    };
     let body = Body::under_header(&sheet, &names)?;
     let mut items = Vec::new();
-    body.for_each(&sheet, |line, values| {
+    body.for_each(&sheet, note, |line, values| {
         let item = convert(std::array::from_fn(|column| values[column]));
         items.push(item.map_err(|cause| Problem::on(line, cause))?);
         Ok(())
     })?;
     if items.is_empty() {
-        return Err(Problem(
-            None,
-            "there are no rows under the header".to_owned(),
-        ));
+        return Err(Problem::anywhere("there are no rows under the header"));
     }
     Ok(items)
 }

@@ -1,6 +1,7 @@
 //! From a cell to a number, with a decimal point or a decimal comma.
 
-use super::rows::Delimiter;
+use super::delimiter::Delimiter;
+use super::quoted;
 use crate::input::Number;
 
 /// Marks that stand between thousands and never before a fraction.
@@ -34,7 +35,6 @@ impl Notation {
 
     /// The error continues a sentence about the cell.
     pub fn parse<T: Number>(&self, cell: &str) -> Result<T, String> {
-        let quoted = || format!("{:?}", cell.chars().take(40).collect::<String>());
         let mark = match (
             self.decimal_mark,
             self.delimiter,
@@ -45,19 +45,19 @@ impl Notation {
             (None, Delimiter::Byte(b';'), _, false) => ',',
             (None, Delimiter::Byte(b';'), _, true) | (None, _, true, _) if is_numeric(cell) => {
                 let cause = "whose mark could be decimal or stand between thousands; write it without thousands, or with one more decimal";
-                return Err(format!("holds {}, {cause}", quoted()));
+                return Err(format!("holds {}, {cause}", quoted(cell)));
             }
             (None, ..) => '.',
         };
         match read(cell, mark) {
             Some(plain) => T::from_decimal(&plain)
-                .map_err(|cause| format!("holds {}, which {cause}", quoted())),
+                .map_err(|cause| format!("holds {}, which {cause}", quoted(cell))),
             None if cell.is_empty() => Err("is empty".to_owned()),
             None if is_numeric(cell) => Err(format!(
                 "holds {}, but other numbers here have the decimal mark '{mark}'",
-                quoted()
+                quoted(cell)
             )),
-            None => Err(format!("holds {}, which is not a number", quoted())),
+            None => Err(format!("holds {}, which is not a number", quoted(cell))),
         }
     }
 }

@@ -2,15 +2,9 @@
 
 use csv::{ReaderBuilder, StringRecord};
 
-use super::Problem;
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Delimiter {
-    Byte(u8),
-    Spaces,
-}
-
-const COMMA: Delimiter = Delimiter::Byte(b',');
+use super::date::is_date;
+use super::delimiter::{COMMA, Delimiter, find_delimiter, is_comment, is_data};
+use super::{Problem, quoted};
 
 pub struct Sheet {
     text: String,
@@ -40,6 +34,11 @@ impl Row {
         unquoted.unwrap_or(cell).trim()
     }
 
+    /// Empty cells count.
+    pub fn width(&self) -> usize {
+        self.cells.len()
+    }
+
     pub fn filled(&self) -> impl Iterator<Item = (usize, &str)> {
         let cells = (0..self.cells.len()).map(|column| (column, self.cell(column)));
         cells.filter(|(_, cell)| !cell.is_empty())
@@ -57,12 +56,28 @@ impl Sheet {
     }
 
     pub fn rows(&self) -> impl Iterator<Item = Row> {
-        let rows = (1..).zip(self.text.lines()).map(|(line, text)| Row {
+        self.rows_and_comments_from(1)
+    }
+
+    /// Those from `line` on that are no comments.
+    pub fn rows_from(&self, line: usize) -> impl Iterator<Item = Row> {
+        (self.rows_and_comments_from(line)).filter(|row: &Row| !row.is_comment)
+    }
+
+    fn rows_and_comments_from(&self, first: usize) -> impl Iterator<Item = Row> {
+        let lines = (1..).zip(self.text.lines()).skip(first - 1);
+        let rows = lines.map(|(line, text): (usize, &str)| Row {
             line,
             is_comment: is_comment(text),
             cells: self.split(text),
         });
-        rows.filter(|row| row.filled().next().is_some())
+        rows.filter(|row: &Row| row.filled().next().is_some())
+    }
+
+    /// In a table of one column, `""` is how pandas tells an empty cell from a blank line.
+    pub fn first_empty_quotes(&self, below: usize) -> Option<usize> {
+        let is_empty = |(line, text): &(usize, &str)| *line > below && *text == "\"\"";
+        Some((1..).zip(self.text.lines()).find(is_empty)?.0)
     }
 
     fn split(&self, line: &str) -> StringRecord {
@@ -72,6 +87,7 @@ impl Sheet {
                 .split_ascii_whitespace()
                 .filter(|&cell| cell != "#")
                 .collect(),
+            Delimiter::None => [line].into_iter().collect(),
             Delimiter::Byte(byte) if !line.contains('"') => line.split(char::from(byte)).collect(),
             Delimiter::Byte(byte) => split_quoted(line, byte),
         }
@@ -93,12 +109,24 @@ impl Sheet {
                     && fraction.starts_with(|c: char| c.is_ascii_digit())
                     && !fraction.contains([',', '.'])
                     && !whole.contains('.')
+                    && !is_date(whole)
             })
         };
         let commas_could_be_decimal = data
             .clone()
             .all(|(_, line)| has_decimal_comma(line) || !line.contains(','));
         let some_line_is_one_cell = data.clone().any(|(_, line)| !line.contains(','));
+        if !commas_could_be_decimal
+            && let Some((number, line)) = data.clone().next()
+            && is_grouped_in_thousands(line)
+        {
+            let cause: String = format!(
+                "{} could be several numbers, or one with commas between its thousands; \
+                 write it without thousands",
+                quoted(line.trim())
+            );
+            return Err(Problem::on(number, cause));
+        }
         let (true, Some((number, first))) = (commas_could_be_decimal, data.next()) else {
             return Ok(());
         };
@@ -110,17 +138,31 @@ impl Sheet {
             .last();
         let one_word_header = header.is_some_and(|line| !line.trim().contains([',', ' ']));
         if some_line_is_one_cell || one_word_header {
-            self.delimiter = Delimiter::Byte(b';');
+            self.delimiter = Delimiter::None;
         } else if header.is_none_or(|line| !line.contains(',')) {
-            let first: String = first.trim().chars().take(40).collect();
+            let first: String = quoted(first.trim());
             let cause = format!(
-                "{first:?} could be two numbers, or one with a decimal comma; \
+                "{first} could be two numbers, or one with a decimal comma; \
                  put one number on each line, under a one-word header or with decimal points"
             );
             return Err(Problem::on(number, cause));
         }
         Ok(())
     }
+}
+
+/// `1,000,000`, but not `100,200,300`: only a group of thousands starts with a needless 0.
+fn is_grouped_in_thousands(line: &str) -> bool {
+    let whole: &str = line.trim().split('.').next().unwrap_or_default();
+    let Some((first, groups)) = whole.trim_start_matches('-').split_once(',') else {
+        return false;
+    };
+    (1..=3).contains(&first.len())
+        && !first.starts_with('0')
+        && groups
+            .split(',')
+            .all(|group: &str| group.len() == 3 && group.parse::<u16>().is_ok())
+        && whole.contains(",0")
 }
 
 fn split_quoted(line: &str, delimiter: u8) -> StringRecord {
@@ -131,66 +173,4 @@ fn split_quoted(line: &str, delimiter: u8) -> StringRecord {
         .buffer_capacity(line.len());
     let record = reader.from_reader(line.as_bytes()).into_records().next();
     record.and_then(Result::ok).unwrap_or_default()
-}
-
-/// A spreadsheet's `#N/A` or `#DIV/0!` is no comment, but a cell that went wrong.
-fn is_comment(line: &str) -> bool {
-    let errors = ["N/A", "DIV/0", "VALUE", "REF", "NUM", "NAME", "NULL", "###"];
-    let rest = line.trim_start().strip_prefix('#');
-    let is_code_fence = line.starts_with("```");
-    is_code_fence || rest.is_some_and(|rest| !errors.iter().any(|error| rest.starts_with(error)))
-}
-
-/// A line with digits and no words.
-fn is_data(line: &str) -> bool {
-    let is_word = |c: char| c.is_alphabetic() && !matches!(c, 'e' | 'E');
-    line.contains(|c: char| c.is_ascii_digit()) && !line.contains(is_word) && !is_comment(line)
-}
-
-/// Judges by the lines of numbers, since a title may hold any punctuation.
-fn find_delimiter(text: &str) -> Delimiter {
-    let any_data = text.lines().any(is_data);
-    let last = text.lines().rfind(|line| !line.trim().is_empty());
-    let sample = text.lines().filter(|&line| {
-        if any_data {
-            is_data(line)
-        } else {
-            Some(line) == last
-        }
-    });
-    let unquoted = |line: &str| {
-        line.trim()
-            .split('"')
-            .step_by(2)
-            .collect::<Vec<_>>()
-            .join("0")
-    };
-    let sample: Vec<String> = sample.rev().take(1000).map(unquoted).collect();
-
-    let used = |byte: u8| sample.iter().any(|line| line.contains(char::from(byte)));
-    // In `1,5 2,5` the spaces part the numbers. In `1, 5` the comma does.
-    let spaces_part_numbers = sample.iter().any(|line| {
-        let words: Vec<_> = line.split_ascii_whitespace().collect();
-        any_data
-            && words
-                .windows(2)
-                .any(|pair| !pair[0].ends_with(',') && !pair[1].starts_with(','))
-    });
-    let tab_after_comma = sample.iter().any(|line| line.contains(",\t"));
-    match [b';', b'|'].into_iter().find(|&byte| used(byte)) {
-        Some(byte) => Delimiter::Byte(byte),
-        None if used(b'\t')
-            && !tab_after_comma
-            && !sample.iter().any(|line| is_aligned_by_tabs(line)) =>
-        {
-            Delimiter::Byte(b'\t')
-        }
-        None if used(b',') && !spaces_part_numbers => COMMA,
-        None => Delimiter::Spaces,
-    }
-}
-
-/// Several tabs in a row line up columns that were typed by hand.
-fn is_aligned_by_tabs(line: &str) -> bool {
-    line.contains("\t\t")
 }

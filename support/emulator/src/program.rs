@@ -1,6 +1,7 @@
 //! A kernel and the functions that it calls, decoded: no name is looked up while it runs.
 
 mod calls;
+mod fetch;
 mod flow;
 mod trap;
 
@@ -13,6 +14,7 @@ use crate::compute::{Collective, Compute, Special, Update};
 use crate::lanes::Row;
 use crate::registers::{Condition, Predicate, Register, Source};
 use crate::{Location, Space};
+pub use fetch::Fetch;
 pub use flow::{Bypass, Cell, Flow, Spread};
 pub use trap::{Panic, Term, Trap};
 
@@ -227,12 +229,6 @@ pub struct Atomic {
     pub operands: [Source; 2],
     /// `None` if nothing reads the old value.
     pub old: Option<Register>,
-}
-
-pub struct Fetch {
-    pub texture: Source,
-    pub index: Source,
-    pub channels: Vec<Register>,
 }
 
 pub struct Call {

@@ -1,4 +1,4 @@
-//! Loads, stores, atomics, texture fetches and fences.
+//! Loads, stores, atomics and fences.
 
 use warpwise_ptx::{Literal, Operand, Type};
 
@@ -7,7 +7,7 @@ use super::update::take_update;
 use crate::Space;
 use crate::compute::Update;
 use crate::decode::{Address, Decoded, Decoder};
-use crate::program::{Access, Atomic, Fetch, Op, Order, Scope};
+use crate::program::{Access, Atomic, Op, Order, Scope};
 use crate::registers::Source;
 
 /// Advice to caches, which the emulator does not have.
@@ -54,34 +54,6 @@ pub fn atomic(d: &mut Decoder) -> Decoded {
     Ok(())
 }
 
-pub fn texture(d: &mut Decoder) -> Decoded {
-    let only = || "only `tex.1d.v4` of 32-bit texels by an `.s32` index is supported".to_owned();
-    if !d.take("1d") || d.take_type()?.bits() != 32 || d.take_type()? != Type::Signed(32) {
-        return Err(only());
-    }
-    let elements = vector(d)?;
-    let channels = elements
-        .iter()
-        .map(|e| d.destination_of(e))
-        .collect::<Decoded<_>>()?;
-    let Operand::Brackets(inside) = d.operand()? else {
-        return Err(only());
-    };
-    let (texture, index) = match inside.as_slice() {
-        [texture, Operand::Vector(index)] if index.len() == 1 => (texture, &index[0]),
-        [texture, index] => (texture, index),
-        _ => return Err(only()),
-    };
-    let texture = d.source_of(texture, Type::Unsigned(64))?;
-    let index = d.source_of(index, Type::Signed(32))?;
-    d.emit(Op::Texture(Fetch {
-        texture,
-        index,
-        channels,
-    }));
-    Ok(())
-}
-
 pub fn fence(d: &mut Decoder) -> Decoded {
     d.take_any(&["sc", "acq_rel", "acquire", "release"]);
     let scope = scope(d).ok_or("it needs a scope")?;
@@ -98,7 +70,7 @@ pub fn prefetch(d: &mut Decoder) -> Decoded {
 }
 
 /// The next operand's elements, as many as the `.v2` or `.v4` modifier says.
-fn vector<'m>(d: &mut Decoder<'_, 'm>) -> Decoded<&'m [Operand]> {
+pub fn vector<'m>(d: &mut Decoder<'_, 'm>) -> Decoded<&'m [Operand]> {
     let length = match d.take_any(&["v2", "v4", "v8"]) {
         Some("v2") => 2,
         Some("v4") => 4,

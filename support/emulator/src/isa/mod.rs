@@ -12,6 +12,7 @@ mod memory;
 mod moves;
 mod rounding;
 mod shapes;
+mod texture;
 mod trap;
 mod update;
 
@@ -38,7 +39,7 @@ pub fn decode(d: &mut Decoder) -> Decoded {
         "ld" | "ldu" => memory::load(d),
         "st" => memory::store(d),
         "atom" | "red" => memory::atomic(d),
-        "tex" => memory::texture(d),
+        "tex" => texture::fetch(d),
         "membar" | "fence" => memory::fence(d),
         "prefetch" | "prefetchu" => memory::prefetch(d),
         "bra" => control::branch(d),

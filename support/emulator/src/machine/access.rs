@@ -1,4 +1,4 @@
-//! Loads, stores, atomics and texture fetches.
+//! Loads, stores and atomics.
 
 use std::sync::MutexGuard;
 use std::sync::atomic::{Ordering, fence};
@@ -8,9 +8,9 @@ use super::transfer::{gather, mark_written, pack, scatter};
 use super::warp::Executor;
 use crate::compute::{Integer, Update};
 use crate::job::Run;
-use crate::lanes::{self, Mask, Row, mask_of};
+use crate::lanes::{self, Mask, Row};
 use crate::memory::{self, Buffer, Footprint, LOCAL_WINDOW};
-use crate::program::{Access, Atomic, Fetch, Order, Pc};
+use crate::program::{Access, Atomic, Order, Pc};
 use crate::registers::{Register, Source};
 use crate::{AccessKind, Space};
 
@@ -53,7 +53,7 @@ impl<'a> Executor<'a, '_> {
     }
 
     #[inline(always)]
-    fn load_elements(
+    pub fn load_elements(
         &mut self,
         target: Target,
         footprint: &Footprint,
@@ -201,54 +201,6 @@ impl<'a> Executor<'a, '_> {
     pub fn fence(&mut self) {
         self.held_adds.settle();
         fence(Ordering::SeqCst);
-    }
-
-    /// Texels out of range read as zero, as do the channels that a texture lacks.
-    pub fn fetch(&mut self, pc: Pc, lanes: Mask, fetch: &Fetch) -> Run {
-        let (handles, indices) = (
-            *self.warp.registers.read(fetch.texture),
-            *self.warp.registers.read(fetch.index),
-        );
-        for (handle, alike) in lanes::groups(&handles, lanes) {
-            let Some(texture) = self.job.device.textures.get(&handle) else {
-                return Err(self.unknown_texture(pc, alike, handle).into());
-            };
-
-            let index = |lane: usize| indices[lane] as i32 as u64;
-            let inside = alike & mask_of(|lane| index(lane) < texture.texels);
-            let present = fetch.channels.len().min(texture.channels as usize);
-            for (channel, &register) in fetch.channels.iter().enumerate() {
-                let zeroed = if channel < present {
-                    alike & !inside
-                } else {
-                    alike
-                };
-                if zeroed != 0 {
-                    self.warp.registers.write(register, &Row::default(), zeroed);
-                }
-            }
-            if inside != 0 {
-                let bytes = 4 * texture.channels;
-                let offsets = Row::from_fn(|lane| index(lane).wrapping_mul(bytes.into()));
-                let footprint =
-                    Footprint::new(None, &offsets, texture.address as i64, bytes, inside);
-                let intent = Intent::plain_load(pc, Some(Space::Global));
-                self.reach(
-                    intent,
-                    &footprint,
-                    #[inline(always)]
-                    |this, target, footprint| {
-                        this.load_elements(
-                            target,
-                            footprint,
-                            Integer::WORD,
-                            &fetch.channels[..present],
-                        );
-                    },
-                )?;
-            }
-        }
-        Ok(())
     }
 
     #[inline(always)]

@@ -13,6 +13,7 @@ mod printf;
 mod route;
 mod stall;
 mod system;
+mod texture;
 mod transfer;
 mod trap;
 mod warp;

@@ -15,7 +15,10 @@ pub fn lend<'a, T: ?Sized>(_launch: &'a (), memory: &'a T) -> &'a T {
 /// The host may know variants of an enum that this build does not. Plain data needs no check.
 #[inline(always)]
 pub fn checked<T: CheckedBitPattern>(bits: T::Bits) -> T {
-    assert!(T::is_valid_bit_pattern(&bits));
+    assert!(
+        T::is_valid_bit_pattern(&bits),
+        "an argument is no value of its type"
+    );
     // SAFETY: `T` is laid out as its bits, and these are valid.
     unsafe { core::mem::transmute_copy(&bits) }
 }

@@ -103,7 +103,12 @@ impl<'a, T: Copy> Matrix<'a, T> {
         let fits = |start: u32, len: u32, side: u32| {
             len > 0 && u64::from(start) + u64::from(len) <= side.into()
         };
-        assert!(fits(x, width, self.width) && fits(y, height, self.height));
+        assert!(
+            fits(x, width, self.width) && fits(y, height, self.height),
+            "a window of {width} by {height} at ({x}, {y}) does not fit in a matrix of {} by {}",
+            self.width,
+            self.height
+        );
         // SAFETY: each of its cells is one of ours.
         unsafe { Self::with_pitch(self.address(x, y), width, height, self.pitch) }
     }
@@ -123,7 +128,10 @@ impl<'a, T: Copy> Matrix<'a, T> {
 #[inline(always)]
 pub fn checked_area(width: u32, height: u32, room: usize) -> u32 {
     let (area, most): (u64, usize) = (u64::from(width) * u64::from(height), room.min(MOST_CELLS));
-    assert!(area.wrapping_sub(1) < MOST_CELLS as u64 && area <= room as u64);
+    assert!(
+        area.wrapping_sub(1) < MOST_CELLS as u64 && area <= room as u64,
+        "{width} by {height} cells must be from 1 to the {room} that there are, and below 2^31"
+    );
     // SAFETY: neither factor of a product that is not 0 is 0, or larger than the product.
     unsafe {
         assert_unchecked(width.wrapping_sub(1) < most as u32);
@@ -150,7 +158,11 @@ impl<T: Copy> Index<(u32, u32)> for Matrix<'_, T> {
 
     #[inline(always)]
     fn index(&self, (x, y): (u32, u32)) -> &T {
-        assert!(x < self.width && y < self.height);
+        let (width, height): (u32, u32) = (self.width, self.height);
+        assert!(
+            x < width && y < height,
+            "({x}, {y}) lies outside a matrix of {width} by {height}"
+        );
         // SAFETY: just checked.
         unsafe { &*self.address(x, y) }
     }

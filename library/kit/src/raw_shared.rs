@@ -8,7 +8,12 @@ use crate::Slot;
 /// An array in shared memory, one copy a block: `shared!(Slot<f32>; 256)` is C's
 /// `__shared__ float name[256]`. As in C, it starts out holding anything.
 ///
-/// It is for `unsafe` kernels. A safe one takes a [`Shared`](crate::Shared).
+/// It is for `unsafe` kernels. The build refuses it in a safe one, which takes a
+/// [`Shared`](crate::Shared).
+///
+/// # Safety
+/// Write each element before any thread reads it. That holds for atomics too, although their `load`
+/// and `fetch_add` need no `unsafe`: the kernel's own `unsafe` answers for it.
 #[macro_export]
 macro_rules! shared {
     ($element:ty; $len:expr) => {{

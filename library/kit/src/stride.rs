@@ -68,7 +68,7 @@ pub fn halvings(n: usize) -> impl Iterator<Item = usize> {
 /// If `n` is above 2³¹.
 #[inline(always)]
 pub fn doublings(n: usize) -> impl Iterator<Item = usize> {
-    assert!(n <= 1 << 31);
+    assert!(n <= 1 << 31, "`doublings` goes up to 2^31, not to {n}");
     let mut next: u32 = 1;
     iter::from_fn(move || {
         let power: u32 = next;

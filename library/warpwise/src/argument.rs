@@ -8,7 +8,7 @@ use bytemuck::{NoUninit, Pod};
 use cust::memory::{DeviceBox, DeviceCopy, DeviceSlice};
 use warpwise_words::{counted, grouped};
 
-use crate::contract::{Given, Parameter};
+use crate::contract::{Contract, Given, Parameter};
 use crate::texture::Texture;
 
 #[derive(Debug)]
@@ -77,21 +77,29 @@ impl<'a> Argument<'a> {
                 grouped(wanted)
             ));
         }
-        // An empty buffer has the address 0, which no reference may have.
-        let is_empty: bool = self.extent(parameter).is_empty();
-        into.push(
-            if is_empty {
-                parameter.alignment
-            } else {
-                address
-            }
-            .to_le_bytes()
-            .into(),
-        );
+        into.push(address.to_le_bytes().into());
         into.extend(parameter.has_len().then(|| len.to_le_bytes().into()));
         if parameter.role.has_rows() {
             into.extend(size.map(|side: u32| side.to_le_bytes().into()));
         }
         Ok(())
+    }
+}
+
+/// An empty buffer has the address 0, which no reference may have. `flat` is as `flatten` leaves it.
+pub(crate) fn replace_nulls(contract: &Contract, flat: &mut [Vec<u8>]) {
+    let mut place: usize = 0;
+    for parameter in contract
+        .parameters
+        .iter()
+        .filter(|one: &&Parameter| one.is_passed())
+    {
+        if let Some(address) = flat.get_mut(place)
+            && parameter.is_buffer()
+            && *address == [0; 8]
+        {
+            *address = parameter.alignment.to_le_bytes().into();
+        }
+        place += 1 + usize::from(parameter.has_len()) + 2 * usize::from(parameter.role.has_rows());
     }
 }

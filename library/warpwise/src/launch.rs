@@ -10,7 +10,7 @@ use cust::stream::Stream;
 use warpwise_ptx::Signature;
 use warpwise_words::grouped;
 
-use crate::argument::Argument;
+use crate::argument::{Argument, replace_nulls};
 use crate::contract::{Contract, Parameter, Shape};
 use crate::error::{Error, Result};
 use crate::kernels::{Entry, Kernels};
@@ -115,7 +115,7 @@ impl Launch<'_> {
             (self.kernels.gpu.driver()).name_buffer(address, &parameter.name, bytes);
         }
         // SAFETY: each length is its buffer's, and the default stream keeps everyone else away.
-        unsafe { self.start(&contract.kernel, Some(&contract), &flat) }
+        unsafe { self.start(&contract.kernel, Some(&contract), flat) }
     }
 
     /// Launches any kernel, with the bytes of each parameter. If it has a contract, that is checked.
@@ -126,7 +126,7 @@ impl Launch<'_> {
     pub unsafe fn with_bytes(self, kernel: &str, arguments: &[Vec<u8>]) -> Result<()> {
         let contract: Option<&Contract> = self.kernels.entry(kernel)?.contract.as_ref();
         // SAFETY: the caller's promise.
-        unsafe { self.start(kernel, contract, arguments) }
+        unsafe { self.start(kernel, contract, arguments.to_vec()) }
     }
 }
 
@@ -137,8 +137,11 @@ impl Launch<'_> {
         self,
         kernel: &str,
         contract: Option<&Contract>,
-        arguments: &[Vec<u8>],
+        mut arguments: Vec<Vec<u8>>,
     ) -> Result<()> {
+        if let Some(contract) = contract {
+            replace_nulls(contract, &mut arguments);
+        }
         let (Entry { signature, .. }, function) =
             (self.kernels.entry(kernel)?, self.kernels.function(kernel)?);
         let arguments: Vec<&[u8]> = arguments.iter().map(Vec::as_slice).collect();

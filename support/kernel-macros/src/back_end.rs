@@ -3,9 +3,12 @@
 //! tells our linker the rest.
 
 use proc_macro2::TokenStream;
-use quote::{format_ident, quote};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
-use syn::{Error, FnArg, Ident, ItemFn, LitInt, Result, Type, parenthesized, parse_quote};
+use syn::{
+    Error, FnArg, Generics, Ident, Item, ItemFn, LitInt, PatType, Result, Stmt, Type,
+    parenthesized, parse_quote,
+};
 
 pub fn expand(request: syn::parse::ParseStream, item: TokenStream) -> Result<TokenStream> {
     let kind: Ident = request.parse()?;
@@ -33,8 +36,10 @@ fn exported(item: TokenStream) -> TokenStream {
 fn kernel(mut function: ItemFn) -> TokenStream {
     function.sig.abi = Some(parse_quote!(extern "ptx-kernel"));
     let parameters = std::mem::take(&mut function.sig.inputs);
+    let mut opening: TokenStream = TokenStream::new();
     for (index, parameter) in parameters.into_iter().enumerate() {
         let (FnArg::Typed(slice), Some(element)) = (&parameter, slice_element(&parameter)) else {
+            opening.extend(limit_alignment(&parameter, &function.sig.generics));
             function.sig.inputs.push(parameter);
             continue;
         };
@@ -42,22 +47,48 @@ fn kernel(mut function: ItemFn) -> TokenStream {
             format_ident!("__start_{index}"),
             format_ident!("__len_{index}"),
         );
-        // A reference, not a pointer: rustc then tells LLVM when the elements are read-only.
-        function
-            .sig
-            .inputs
-            .push(parse_quote!(#start: &[#element; 0]));
-        function
-            .sig
-            .inputs
-            .push(parse_quote!(#len: ::core::primitive::usize));
+        let halves: [FnArg; 2] = [
+            parse_quote!(#start: *const #element),
+            parse_quote!(#len: ::core::primitive::usize),
+        ];
+        function.sig.inputs.extend(halves);
         let pattern = &slice.pat;
-        let rebuild = parse_quote! {
-            let #pattern = unsafe { ::core::slice::from_raw_parts(<[#element]>::as_ptr(#start), #len) };
-        };
-        function.block.stmts.insert(0, rebuild);
+        opening.extend(quote! {
+            let #pattern = {
+                // The linker gives the pointer what rustc knows of this parameter, such as that it is read-only.
+                #[inline(never)]
+                #[unsafe(link_section = "slice")]
+                fn __is_slice<__T>(_: &[__T]) {}
+                __is_slice(unsafe { ::core::slice::from_raw_parts(#start, #len) });
+                unsafe { ::core::slice::from_raw_parts(#start, #len) }
+            };
+        });
     }
+    function
+        .block
+        .stmts
+        .insert(0, Stmt::Item(Item::Verbatim(opening)));
     exported(quote!(#function))
+}
+
+/// Without this error, rustc would crash.
+fn limit_alignment(parameter: &FnArg, generics: &Generics) -> Option<TokenStream> {
+    let FnArg::Typed(PatType { pat, ty, .. }) = parameter else {
+        return None;
+    };
+    let why: String = format!(
+        "`{}` is aligned to more than 16 bytes, so it cannot be passed by value: pass it in a buffer",
+        pat.to_token_stream()
+    );
+    // The function lets the type name the kernel's lifetimes, which a constant cannot.
+    Some(quote_spanned! {pat.span()=>
+        const _: () = {
+            const fn __alignment #generics() -> ::core::primitive::usize {
+                ::core::mem::align_of::<#ty>()
+            }
+            ::core::assert!(__alignment() <= 16, "{}", #why);
+        };
+    })
 }
 
 fn slice_element(parameter: &FnArg) -> Option<&Type> {

@@ -5,7 +5,7 @@
 use crate::llvm::{Module, Variable};
 
 const GLOBAL: u32 = 1;
-const SHARED: u32 = 3;
+pub const SHARED: u32 = 3;
 const CONSTANT: u32 = 4;
 
 /// What `cuda_std::shared::dynamic_shared_mem` points to, and the alignment that nvcc gives it.

@@ -17,9 +17,11 @@ mod options;
 mod panics;
 mod pipeline;
 mod proof;
+mod slices;
 mod source_lines;
 mod symbols;
 mod tidy;
+mod unwritten;
 
 use std::collections::BTreeMap;
 
@@ -41,7 +43,9 @@ pub fn link(job: &Job) -> Result<String> {
     floats::redirect_maths(&program, &job.options);
     symbols::keep_only_kernels(&mut program, |_| true)?;
     barriers::protect(&program);
-    panics::keep_apart(&program);
+    unwritten::keep_local_reads(&program);
+    panics::describe(&mut program)?;
+    slices::describe_parameters(&program);
     floats::set_modes(&program, &job.options);
     pipeline::inline_byte_comparisons(&program);
     program.verify()?;
@@ -66,10 +70,15 @@ fn compile_module(mut module: Module, name: &str, job: &Job) -> Result<String> {
     address_spaces::hold_statics(&module);
     pipeline::simplify(&mut module)?;
     checks::predicate(&module);
+    panics::fold(&mut module)?;
     casts::use_hardware(&mut module)?;
     address_spaces::place_statics(&module);
     let statics: Vec<String> = symbols::export_host_statics(&module)?;
+    unwritten::keep_shared_reads(&module);
     pipeline::optimise(&mut module)?;
+    panics::fold(&mut module)?;
+    panics::name_slices(&module, job);
+    atomics::pad_statics(&mut module)?;
     nulls::keep_wide(&mut module)?;
     symbols::refuse_undefined(&module)?;
     symbols::make_readable(&module);

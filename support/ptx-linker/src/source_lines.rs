@@ -37,6 +37,7 @@ fn own_lines(function: Function, job: &Job) -> Vec<Line> {
         lines.push(Line {
             file: job.name_of(&following.file).into(),
             number: following.number,
+            column: 0,
         });
     }
     lines.reverse();

@@ -83,6 +83,21 @@ const TO_BE_RIGHT: &[Edit] = &[
         "malloc(layout.size()) as *mut u8",
         "if layout.align() > 16 { ::core::ptr::null_mut() } else { malloc(layout.size()) as *mut u8 }",
     ),
+    edit(
+        "atomic.rs",
+        "SystemAtomicF32, 4, device",
+        "SystemAtomicF32, 4, system",
+    ),
+    edit(
+        "atomic.rs",
+        "SystemAtomicF64, 8, device",
+        "SystemAtomicF64, 8, system",
+    ),
+    edit(
+        ATOMICS,
+        "fence_acqrel_block() {\n    asm!(\"fence.acq_rel.sys",
+        "fence_acqrel_block() {\n    asm!(\"fence.acq_rel.cta",
+    ),
     // A failed assertion passes C strings.
     edit("io.rs", r#"\nright: {:?}","#, r#"\nright: {:?}\0","#).times(2),
     edit(

@@ -16,8 +16,8 @@ const TARGET: &str = "nvptx64-nvidia-cuda";
 
 const FLAGS: [&str; 8] = [
     "-Zunstable-options",
-    // A panic is one `trap`, and no file name ends up in the code.
-    "-Cpanic=immediate-abort",
+    // The linker makes one `trap` of a panic, and no file name ends up in the code.
+    "-Cpanic=abort",
     "-Zlocation-detail=none",
     // Both would copy barriers. LLVM runs in the linker, after barriers are protected.
     "-Zmir-enable-passes=-JumpThreading",
@@ -115,7 +115,7 @@ fn sift(arguments: &[String]) -> (Vec<String>, String) {
     while let [first, others @ ..] = rest {
         rest = others;
         match (first.as_str(), others) {
-            // This feature of `core` has become `-Cpanic=immediate-abort`.
+            // `core` now refuses this feature, which would also drop the messages.
             ("--cfg", [cfg, after @ ..]) if cfg == r#"feature="panic_immediate_abort""# => {
                 rest = after
             }

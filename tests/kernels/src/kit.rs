@@ -1,4 +1,4 @@
-//! Each of the kit's shuffles and votes, and its `rsqrt`.
+//! Each of the kit's shuffles and votes, its `rsqrt`, and an empty slice.
 
 use bytemuck::Pod;
 use warpwise_kit::prelude::*;
@@ -32,4 +32,10 @@ pub fn votes<T: Pod + PartialEq>(values: &[T], out: PerThread<[u32; 5]>, warp: W
 #[kernel]
 pub fn reciprocal_roots(values: GridStride<f32>) {
     values.own().for_each(|(_, x)| *x = rsqrt(*x));
+}
+
+/// Where `cells` starts, which is never 0, even if there are none.
+#[kernel]
+pub fn address_of(_before: Matrix<u8>, _value: u64, cells: &[u32], out: &mut [u64]) {
+    out[0] = cells.as_ptr().addr() as u64;
 }

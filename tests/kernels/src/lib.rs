@@ -26,3 +26,6 @@ mod signals;
 pub mod allowed;
 pub mod kit;
 pub mod printing;
+
+// For the messages of panics.
+pub mod panics;

@@ -1,4 +1,5 @@
-//! An alias can name a lifetime that a signature may not. Only the build for the GPU sees it.
+//! Signatures that only the build for the GPU can refuse. An alias can name a lifetime that a
+//! signature may not.
 
 use warpwise_kit::prelude::kernel;
 
@@ -29,3 +30,11 @@ pub fn keep_a_texture(_kept: Texels) {}
 
 #[kernel] //~ for `'static`
 pub fn keep_a_warp(_kept: Warp) {}
+
+#[derive(Clone, Copy)]
+#[repr(C, align(32))]
+pub struct Wide([f32; 8]);
+
+/// rustc would crash on it.
+#[cuda_std::kernel]
+pub unsafe fn take_a_wide_value(_wide: Wide) {} //~ pass it in a buffer

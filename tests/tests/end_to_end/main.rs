@@ -14,6 +14,7 @@ mod launch_refusals;
 mod lessons;
 mod mistakes;
 mod own_programs;
+mod panics;
 mod pictures;
 mod properties;
 mod ptx;

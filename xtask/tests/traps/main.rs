@@ -57,6 +57,50 @@ fn a_float_atomic_is_one_instruction() {
 }
 
 #[test]
+fn atomics_and_fences_of_cuda_std_have_their_own_scope() {
+    for (name, scope) in [("in_a_block", ".cta"), ("in_the_system", ".sys")] {
+        let all = opcodes(name, &["atom", "fence", "ld.acquire", "st."]);
+        assert_eq!(all.len(), 5);
+        assert!(all.iter().all(|opcode| opcode.contains(scope)), "{all:?}");
+    }
+}
+
+#[test]
+fn narrow_atomics_stay_inside_their_statics_and_keep_their_orderings() {
+    let declaration = |name| MODULES["atomics"].lines().find(|line| line.contains(name));
+    for name in [
+        "LOCK[4]",
+        "TICKETS[8] = {7, 0, 7, 0, 7",
+        "SHARED[8]",
+        "SEEN_BY_THE_HOST[1]",
+    ] {
+        assert!(declaration(name).expect(name).contains(".align 4"));
+    }
+    let (swap, fence) = ("atom.relaxed.gpu.global.cas.b32", "fence.acq_rel.gpu");
+    let order = |name| opcodes(name, &["atom", "fence", "st.release"]);
+    assert_eq!(order("narrow_swap"), [fence, swap, fence]);
+    let mut lock = order("narrow_lock");
+    lock.sort();
+    assert_eq!(lock, [swap, fence, "st.release.gpu.global.b8"]);
+}
+
+#[test]
+fn reads_of_memory_that_nothing_writes_are_kept() {
+    assert_eq!(count("read_unwritten_shared", "ld.shared"), 2);
+    assert_eq!(count("read_unwritten_local", "ld.local"), 2);
+}
+
+#[test]
+fn a_message_costs_neither_memory_nor_arithmetic_nor_unrolling() {
+    assert_eq!(count("checked_sum", "ld.global"), 7);
+    assert_eq!(
+        opcodes("checked_sum", &["st.local", "call", "mul", "mad"]),
+        [""; 0]
+    );
+    assert_eq!(kernel("checked_sum").matches("\" at \"").count(), 7);
+}
+
+#[test]
 fn each_panic_traps_on_its_own_line() {
     let source = include_str!("../../fixtures/traps/src/panics.rs");
     assert_eq!(

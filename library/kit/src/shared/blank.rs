@@ -128,7 +128,11 @@ impl<'a, A: Array + ?Sized> Shared<'a, A> {
     #[inline(always)]
     fn front(self, len: usize) -> *mut [A::Cell] {
         proof::same_array(self.cells);
-        assert!(len <= self.cells.len());
+        assert!(
+            len <= self.cells.len(),
+            "{len} cells are to be filled, but the shared array has {}",
+            self.cells.len()
+        );
         slice_from_raw_parts_mut(self.cells.cast(), len)
     }
 }
@@ -204,7 +208,11 @@ impl<'a> Shared<'a, [u8]> {
         proof::same_number(len);
         let skipped: usize = self.cells.addr().wrapping_neg() % align_of::<T>();
         let left: usize = self.cells.len().saturating_sub(skipped);
-        assert!(len <= left / size_of::<T>());
+        assert!(
+            len <= left / size_of::<T>(),
+            "{len} cells of {} bytes do not fit in the {left} bytes of dynamic shared memory that are left",
+            size_of::<T>()
+        );
 
         let first: *mut T = self.cells.cast::<u8>().wrapping_add(skipped).cast();
         let rest: *mut [u8] =

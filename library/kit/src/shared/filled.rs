@@ -67,7 +67,10 @@ impl<'a, T: Pod> Filled<'a, T> {
         self.then(move |cells: *mut [T]| {
             proof::same_number(len);
             // So that the product fits in 32 bits.
-            assert!(len < 1 << 22);
+            assert!(
+                len < 1 << 22,
+                "no shared array has room for a chunk of {len} cells"
+            );
             // SAFETY: all threads use one length, so their chunks lie end to end.
             unsafe { chunk(cells, me() as u32 * len as u32, len as u32) }
         })

@@ -109,11 +109,7 @@ fn require_plain_data(parameter: &Parameter) -> TokenStream {
         _ => quote!(::warpwise_kit::macro_support::Pod),
     };
     let element: &Type = &parameter.element;
-    // rustc crashes on a parameter that is aligned to more.
-    let alignment: Option<TokenStream> = matches!(parameter.form, Form::Value).then(|| {
-        quote!(::core::assert!(::core::mem::align_of::<#element>() <= 16, "pass a value so aligned in a buffer");)
-    });
-    quote!(const _: () = { const fn __require<__T: #bound>() {} __require::<#element>(); #alignment };)
+    quote!(const _: () = { const fn __require<__T: #bound>() {} __require::<#element>(); };)
 }
 
 fn sides(name: &Ident) -> [Ident; 2] {

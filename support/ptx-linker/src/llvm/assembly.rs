@@ -5,7 +5,7 @@ use llvm_sys::core::*;
 use llvm_sys::prelude::*;
 
 use super::library::llvm;
-use super::{Instruction, copy_text, non_null};
+use super::{Instruction, Scalar, Value, copy_text, non_null};
 
 impl Instruction<'_> {
     fn called_assembly(self) -> Option<LLVMValueRef> {
@@ -27,28 +27,33 @@ impl Instruction<'_> {
             .is_some_and(|code| unsafe { llvm!(LLVMGetInlineAsmHasSideEffects(code)) } == 0)
     }
 
-    /// Inserts `text` before `place`, on this instruction's source line. It takes `predicates`, and
-    /// either gives one, as `$0`, or has side effects.
-    ///
-    /// # Safety
-    /// `predicates` are live values of the type `i1`.
-    pub(super) unsafe fn add_assembly_before(
+    /// Inserts `text` before `place`, on this instruction's source line. It takes `values` in registers,
+    /// and either gives a predicate, as `$0`, or has side effects.
+    pub fn add_assembly_before(
         self,
         place: Self,
         text: &str,
-        predicates: &mut [LLVMValueRef],
+        values: &[Value],
         gives_one: bool,
-    ) -> LLVMValueRef {
-        let (context, count) = (self.module.context.raw, predicates.len());
-        let registers = vec!["b"; count].join(",");
+    ) -> Self {
+        let (context, count) = (self.module.context.raw, values.len());
+        let registers: Vec<&str> = values
+            .iter()
+            .map(|&value: &Value| register_class(value))
+            .collect();
+        let registers: String = registers.join(",");
+        let mut values: Vec<LLVMValueRef> = values.iter().map(|value: &Value| value.raw).collect();
         // SAFETY: the signature, the registers and the arguments agree; each string has its length.
-        self.insert_before(place, |builder| unsafe {
+        let raw: LLVMValueRef = self.insert_before(place, |builder| unsafe {
             let bit = llvm!(LLVMInt1TypeInContext(context));
             let (result, registers) = match gives_one {
                 true => (bit, format!("=b,{registers}")),
                 false => (llvm!(LLVMVoidTypeInContext(context)), registers),
             };
-            let mut inputs = vec![bit; count];
+            let mut inputs: Vec<LLVMTypeRef> = values
+                .iter()
+                .map(|&value: &LLVMValueRef| llvm!(LLVMTypeOf(value)))
+                .collect();
             let signature = llvm!(LLVMFunctionType(
                 result,
                 inputs.as_mut_ptr(),
@@ -66,7 +71,7 @@ impl Instruction<'_> {
                 LLVMInlineAsmDialectATT,
                 0,
             ));
-            let (arguments, name) = (predicates.as_mut_ptr(), c"".as_ptr());
+            let (arguments, name) = (values.as_mut_ptr(), c"".as_ptr());
             llvm!(LLVMBuildCall2(
                 builder,
                 signature,
@@ -75,6 +80,18 @@ impl Instruction<'_> {
                 count as u32,
                 name
             ))
-        })
+        });
+        Self { raw, ..self }
+    }
+}
+
+fn register_class(value: Value) -> &'static str {
+    match value.scalar() {
+        Some(Scalar::Integer(1)) => "b",
+        Some(Scalar::Integer(8 | 16)) => "h",
+        Some(Scalar::Integer(32)) => "r",
+        Some(Scalar::F32) => "f",
+        Some(Scalar::F64) => "d",
+        _ => "l",
     }
 }

@@ -1,10 +1,13 @@
 //! Conditional branches.
 
+use std::ops::Deref;
+
 use llvm_sys::LLVMOpcode;
 use llvm_sys::core::*;
+use llvm_sys::prelude::LLVMValueRef;
 
-use super::Instruction;
 use super::library::llvm;
+use super::{Instruction, Value};
 
 #[derive(Clone, Copy)]
 pub struct Branch<'m>(Instruction<'m>);
@@ -29,14 +32,13 @@ impl<'m> Branch<'m> {
         Instruction { raw, ..self.0 }
     }
 
-    /// Inserts `assembly` before the branch, with the condition as `$0` and the line of `origin`.
-    pub fn run_on_condition(self, assembly: &str, origin: Instruction<'m>) -> Instruction<'m> {
-        // SAFETY: the branch is conditional, and a condition is a predicate.
-        let raw = unsafe {
-            let condition = llvm!(LLVMGetCondition(self.0.raw));
-            origin.add_assembly_before(self.0, assembly, &mut [condition], false)
-        };
-        Instruction { raw, ..self.0 }
+    pub fn condition(self) -> Value<'m> {
+        // SAFETY: the branch is conditional.
+        let raw: LLVMValueRef = unsafe { llvm!(LLVMGetCondition(self.0.raw)) };
+        Value {
+            raw,
+            ..self.0.value()
+        }
     }
 
     /// Makes the branch always go one way.
@@ -49,5 +51,13 @@ impl<'m> Branch<'m> {
                 llvm!(LLVMConstInt(bit, condition.into(), 0))
             ));
         }
+    }
+}
+
+impl<'m> Deref for Branch<'m> {
+    type Target = Instruction<'m>;
+
+    fn deref(&self) -> &Instruction<'m> {
+        &self.0
     }
 }

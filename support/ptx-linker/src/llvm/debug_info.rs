@@ -14,6 +14,8 @@ pub struct Line {
     pub file: PathBuf,
     /// Zero where LLVM merged instructions of several lines.
     pub number: u32,
+    /// In bytes, from 1. Zero if unknown.
+    pub column: u32,
 }
 
 impl Instruction<'_> {
@@ -37,6 +39,7 @@ impl Instruction<'_> {
                     Some(Line {
                         file: Path::new(&folder).join(name),
                         number: llvm!(LLVMDILocationGetLine(location)),
+                        column: llvm!(LLVMDILocationGetColumn(location)),
                     })
                 },
             )

@@ -7,17 +7,13 @@ use llvm_sys::prelude::*;
 use llvm_sys::{LLVMOpcode, LLVMTypeKind};
 
 use super::library::llvm;
-use super::{Function, Global, Instruction, Module, Variable, list, non_null};
+use super::{Function, Global, Instruction, Module, Value, Variable, list, non_null};
 
 #[derive(Clone, Copy)]
 pub struct Block<'m> {
     raw: LLVMBasicBlockRef,
     module: &'m Module,
 }
-
-/// Any value, which can only be compared with another.
-#[derive(Clone, Copy, PartialEq)]
-pub struct Value(LLVMValueRef);
 
 impl<'m> Function<'m> {
     /// The entry first.
@@ -56,8 +52,18 @@ impl<'m> Block<'m> {
 }
 
 impl<'m> Instruction<'m> {
+    pub fn block(self) -> Block<'m> {
+        // SAFETY: the handle is a live instruction.
+        let raw: Option<LLVMBasicBlockRef> =
+            non_null(unsafe { llvm!(LLVMGetInstructionParent(self.raw)) });
+        Block {
+            raw: raw.expect("it has not been removed"),
+            module: self.module,
+        }
+    }
+
     /// If this is a phi, the value that it takes from each block before it.
-    pub fn incoming(self) -> Vec<(Block<'m>, Value)> {
+    pub fn incoming(self) -> Vec<(Block<'m>, Value<'m>)> {
         if self.opcode() != LLVMOpcode::LLVMPHI {
             return Vec::new();
         }
@@ -67,7 +73,7 @@ impl<'m> Instruction<'m> {
             let edge = |index: u32| {
                 let raw: LLVMBasicBlockRef = llvm!(LLVMGetIncomingBlock(self.raw, index));
                 let value: LLVMValueRef = llvm!(LLVMGetIncomingValue(self.raw, index));
-                (Block { raw, module }, Value(value))
+                (Block { raw, module }, Value { raw: value, module })
             };
             (0..llvm!(LLVMCountIncoming(self.raw))).map(edge).collect()
         }
@@ -177,4 +183,4 @@ macro_rules! by_identity {
     )*};
 }
 
-by_identity!(Block, Global, Instruction);
+by_identity!(Block, Global, Instruction, Value);

@@ -32,7 +32,14 @@ impl Global<'_> {
 
     /// The name as Rust source would write it, without its hash.
     pub fn path(self) -> String {
-        format!("{:#}", rustc_demangle::demangle(&self.name()))
+        let name: String = self.name();
+        // Linking appends a number to the second crate's copy of an inline function.
+        let digits: usize = name.bytes().rev().take_while(u8::is_ascii_digit).count();
+        let mut stems = (0..=digits).map(|cut: usize| &name[..name.len() - cut]);
+        match stems.find_map(|stem: &str| rustc_demangle::try_demangle(stem).ok()) {
+            Some(path) => format!("{path:#}"),
+            None => name,
+        }
     }
 
     /// LLVM appends a number if the name is taken.
@@ -184,6 +191,37 @@ impl<'m> Variable<'m> {
         self.replace(bytes, address_space)
     }
 
+    /// Like [`Self::move_to`], but the twin is in the same space, and has spare bytes at its end.
+    pub fn pad_to_multiple_of(self, bytes: u64) {
+        let context: LLVMContextRef = self.module.context.raw;
+        // SAFETY: only a variable that has a value gets a twin, whose type is that of its new value.
+        unsafe {
+            let size: u64 = self.module.size_of(self.value_type());
+            let Some(initial) = non_null(llvm!(LLVMGetInitializer(self.raw)))
+                .filter(|_: &LLVMValueRef| !size.is_multiple_of(bytes))
+            else {
+                return;
+            };
+            let spare: LLVMTypeRef = llvm!(LLVMArrayType2(
+                llvm!(LLVMInt8TypeInContext(context)),
+                bytes - size % bytes
+            ));
+            // Shared memory can have no initial value at all.
+            let spare: LLVMValueRef = match llvm!(LLVMIsUndef(initial)) {
+                0 => llvm!(LLVMConstNull(spare)),
+                _ => llvm!(LLVMGetUndef(spare)),
+            };
+            let padded: LLVMValueRef = llvm!(LLVMConstStructInContext(
+                context,
+                [initial, spare].as_mut_ptr(),
+                2,
+                1
+            ));
+            let twin: Self = self.replace(llvm!(LLVMTypeOf(padded)), self.address_space());
+            llvm!(LLVMSetInitializer(twin.raw, padded));
+        }
+    }
+
     fn replace(self, value_type: LLVMTypeRef, address_space: u32) -> Self {
         let (name, module) = (self.name(), self.module);
         // SAFETY: all belong to one live module, and the cast has the type of what it replaces.
@@ -196,7 +234,7 @@ impl<'m> Variable<'m> {
                 address_space
             ));
             llvm!(LLVMSetAlignment(raw, llvm!(LLVMGetAlignment(self.raw))));
-            let generic = llvm!(LLVMConstAddrSpaceCast(raw, llvm!(LLVMTypeOf(self.raw))));
+            let generic = llvm!(LLVMConstPointerCast(raw, llvm!(LLVMTypeOf(self.raw))));
             llvm!(LLVMReplaceAllUsesWith(self.raw, generic));
             raw
         };
@@ -210,6 +248,11 @@ impl<'m> Variable<'m> {
         self.rename("");
         twin.rename(&name);
         twin
+    }
+
+    pub fn alignment(self) -> u32 {
+        // SAFETY: the handle is a live variable.
+        unsafe { llvm!(LLVMGetAlignment(self.raw)) }
     }
 
     pub fn set_alignment(self, bytes: u32) {

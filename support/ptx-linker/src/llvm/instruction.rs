@@ -19,6 +19,10 @@ pub struct Instruction<'m> {
 }
 
 impl<'m> Instruction<'m> {
+    pub fn module(self) -> &'m Module {
+        self.module
+    }
+
     pub fn opcode(self) -> LLVMOpcode {
         // SAFETY: the handle is a live instruction.
         unsafe { llvm!(LLVMGetInstructionOpcode(self.raw)) }
@@ -32,6 +36,29 @@ impl<'m> Instruction<'m> {
             llvm!(LLVMGetNextInstruction(self.raw))
         };
         non_null(next).map(|raw| Self { raw, ..self })
+    }
+
+    /// The instruction before it in the same basic block.
+    pub fn previous(self) -> Option<Self> {
+        // SAFETY: the handle is a live instruction, and is asked only if it is in a block.
+        let previous: LLVMValueRef = unsafe {
+            non_null(llvm!(LLVMGetInstructionParent(self.raw)))?;
+            llvm!(LLVMGetPreviousInstruction(self.raw))
+        };
+        non_null(previous).map(|raw: LLVMValueRef| Self { raw, ..self })
+    }
+
+    pub fn has_metadata(self, kind: &str) -> bool {
+        let (context, length): (LLVMContextRef, u32) = (self.module.context.raw, kind.len() as u32);
+        // SAFETY: the handle is a live instruction, and the pointer and length are those of `kind`.
+        unsafe {
+            let kind: u32 = llvm!(LLVMGetMDKindIDInContext(
+                context,
+                kind.as_ptr().cast(),
+                length
+            ));
+            !llvm!(LLVMGetMetadata(self.raw, kind)).is_null()
+        }
     }
 
     pub fn yields_f32(self) -> bool {

@@ -4,6 +4,7 @@
 //! stays behind, unused, for the next pass to remove, and passes need the module exclusively.
 
 mod assembly;
+mod attributes;
 mod branch;
 mod debug_info;
 mod flow;
@@ -14,18 +15,21 @@ mod module;
 mod motion;
 mod null;
 pub mod search;
+mod value;
 
 use std::ffi::{CStr, c_char};
 use std::iter;
 
 use llvm_sys::core::LLVMDisposeMessage;
 
+pub use branch::Branch;
 pub use debug_info::{Line, LineTable};
-pub use flow::{Block, Value};
+pub use flow::Block;
 pub use global::{Function, Global, Variable};
 pub use instruction::Instruction;
 use library::llvm;
 pub use module::{Context, Module};
+pub use value::{Scalar, Value};
 
 /// Walks one of LLVM's linked lists, which end in null.
 fn list<T>(first: *mut T, next: impl Fn(*mut T) -> *mut T) -> impl Iterator<Item = *mut T> {

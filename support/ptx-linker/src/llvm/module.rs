@@ -11,12 +11,14 @@ use llvm_sys::error::{LLVMDisposeErrorMessage, LLVMGetErrorMessage};
 use llvm_sys::ir_reader::LLVMParseIRInContext2;
 use llvm_sys::linker::LLVMLinkModules2;
 use llvm_sys::prelude::*;
-use llvm_sys::target::{LLVMDisposeTargetData, LLVMSetModuleDataLayout};
+use llvm_sys::target::{
+    LLVMABISizeOfType, LLVMDisposeTargetData, LLVMGetModuleDataLayout, LLVMSetModuleDataLayout,
+};
 use llvm_sys::target_machine::*;
 use llvm_sys::transforms::pass_builder::*;
 
 use super::library::{self, llvm};
-use super::{Function, Global, Variable, copy_text, list, take_message};
+use super::{Function, Global, Instruction, Variable, copy_text, list, take_message};
 
 const TRIPLE: &CStr = c"nvptx64-nvidia-cuda";
 /// The oldest PTX that knows every architecture of `cuda_builder`; any driver since CUDA 11 reads it.
@@ -102,6 +104,18 @@ impl Module {
         }
     }
 
+    /// # Safety
+    /// `ty` is a live type that has a size.
+    pub(super) unsafe fn size_of(&self, ty: LLVMTypeRef) -> u64 {
+        // SAFETY: the module is alive, and the caller vouches for the type.
+        unsafe {
+            llvm!(LLVMABISizeOfType(
+                llvm!(LLVMGetModuleDataLayout(self.raw)),
+                ty
+            ))
+        }
+    }
+
     pub fn link(&mut self, other: Module) -> Result<()> {
         let other = std::mem::ManuallyDrop::new(other);
         // SAFETY: linking destroys `other`, which is therefore not dropped.
@@ -119,6 +133,13 @@ impl Module {
         };
         all.map(|raw| Function(Global { raw, module: self }))
             .collect()
+    }
+
+    /// Of all functions. What is inserted meanwhile into a function that has been reached is left out.
+    pub fn instructions(&self) -> impl Iterator<Item = Instruction<'_>> {
+        self.functions()
+            .into_iter()
+            .flat_map(Function::instructions)
     }
 
     pub fn variables(&self) -> Vec<Variable<'_>> {

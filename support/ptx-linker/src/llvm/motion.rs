@@ -1,11 +1,12 @@
-//! Moving instructions within a basic block.
+//! Moving, copying and removing instructions.
 
 use llvm_sys::core::*;
 use llvm_sys::debuginfo::{LLVMInstructionGetDebugLoc, LLVMInstructionSetDebugLoc};
+use llvm_sys::prelude::*;
 
 use super::flow::operands;
 use super::library::llvm;
-use super::{Instruction, non_null};
+use super::{Instruction, Value, non_null};
 
 impl<'m> Instruction<'m> {
     /// The instructions whose values this one takes.
@@ -40,18 +41,35 @@ impl<'m> Instruction<'m> {
         }
     }
 
-    /// Given two calls that each take one predicate, passes this one what the assembly `join` makes
-    /// of both, and takes `other` out of its block.
-    pub fn absorb_predicate(self, other: Self, join: &str) {
-        // SAFETY: both have a first operand. `other` is not freed, so handles to it stay valid, and
-        // it gives up its predicate, since the verifier refuses a use from outside any block.
+    /// A twin before `place`, which takes other `operands` where those are of the same types.
+    pub fn copy_before(self, place: Self, operands: &[Value<'m>]) -> Self {
+        // SAFETY: the copy is in no block when it is inserted, and each operand keeps its type.
+        let raw: LLVMValueRef = self.insert_before(place, |builder: LLVMBuilderRef| unsafe {
+            let copy: LLVMValueRef = llvm!(LLVMInstructionClone(self.raw));
+            for ((index, old), new) in (0..).zip(self.operands()).zip(operands) {
+                if llvm!(LLVMTypeOf(old.raw)) == llvm!(LLVMTypeOf(new.raw)) {
+                    llvm!(LLVMSetOperand(copy, index, new.raw));
+                }
+            }
+            llvm!(LLVMInsertIntoBuilder(builder, copy));
+            copy
+        });
+        Self { raw, ..self }
+    }
+
+    /// Takes a call whose result has no use out of its block.
+    pub fn remove(self) {
+        // SAFETY: it is not freed, so handles to it stay valid. It gives up its operands, since the
+        // verifier refuses a use from outside any block.
         unsafe {
-            let [own, theirs] = [self, other].map(|call| llvm!(LLVMGetOperand(call.raw, 0)));
-            let both = self.add_assembly_before(self, join, &mut [own, theirs], true);
-            llvm!(LLVMSetOperand(self.raw, 0, both));
-            let nothing = llvm!(LLVMGetPoison(llvm!(LLVMTypeOf(theirs))));
-            llvm!(LLVMSetOperand(other.raw, 0, nothing));
-            llvm!(LLVMInstructionRemoveFromParent(other.raw));
+            for (index, operand) in (0..).zip(operands(self.raw)) {
+                llvm!(LLVMSetOperand(
+                    self.raw,
+                    index,
+                    llvm!(LLVMGetPoison(llvm!(LLVMTypeOf(operand))))
+                ));
+            }
+            llvm!(LLVMInstructionRemoveFromParent(self.raw));
         }
     }
 }

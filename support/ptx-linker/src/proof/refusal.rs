@@ -44,7 +44,10 @@ impl<'m> Refusal<'m> {
             labels,
             cure,
         } = self.words();
-        let own_line = |one: Instruction| one.frames().find(|line: &Line| job.is_own(line));
+        let own_line = |one: Instruction| {
+            let line: Line = one.frames().find(|line: &Line| job.is_own(line))?;
+            Some(Line { column: 0, ..line })
+        };
         let mut lines: Vec<(Line, &str)> = Vec::new();
         for (place, (instruction, label)) in labels.into_iter().enumerate() {
             // The third only says where the second's value is from, which one line shows by itself.

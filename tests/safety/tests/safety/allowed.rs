@@ -90,7 +90,7 @@ fn a_variant_that_the_kernel_does_not_know_is_a_fault() -> Outcome {
     )
     .unwrap_err();
     assert!(
-        !gpu.is_emulated() || fault.to_string().contains("trap"),
+        !gpu.is_emulated() || fault.to_string().contains("no value of its type"),
         "{fault}"
     );
     Ok(())

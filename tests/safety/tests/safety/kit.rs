@@ -126,3 +126,14 @@ fn printing_captures_names_and_shows_the_kits_types() {
         Ok(())
     });
 }
+
+#[test]
+fn an_empty_buffer_is_not_a_null_reference() {
+    on_each_device(|gpu| {
+        let (kernels, cell) = (gpu.load(PTX)?, DeviceBuffer::zeroed(1)?);
+        let (none, mut out) = (DeviceBuffer::zeroed(0)?, DeviceBuffer::zeroed(1)?);
+        address_of(kernels.launch(1, 1), (&cell, 1, 1), 0, &none, &mut out)?;
+        assert_eq!(out.as_host_vec()?, [align_of::<u32>() as u64]);
+        Ok(())
+    });
+}

@@ -14,6 +14,9 @@ pub fn explain(lane: &Lane, message: &[Term]) -> Option<Words> {
     };
     let numbers: Option<Vec<u64>> = numbers.iter().map(|term: &Term| lane.value(term)).collect();
     match (kind.as_str(), numbers?.as_slice()) {
+        // The optimiser has dropped the other way, because that has undefined behaviour.
+        ("index", &[index, length]) if index < length => Some(undefined()),
+        ("range", &[start, end, length]) if start < end && end < length => Some(undefined()),
         ("index", &[index, length]) => {
             Some(outside("an index", name, index, length, &signed(index)))
         }
@@ -22,11 +25,23 @@ pub fn explain(lane: &Lane, message: &[Term]) -> Option<Words> {
     }
 }
 
+fn undefined() -> Words {
+    Words {
+        message: "a bounds check fails for an index that is in bounds, so the kernel has undefined behaviour".into(),
+        action: "stops".into(),
+        cure: "look at the `unsafe` code after it, such as a read of a variable that was never written",
+    }
+}
+
 fn range(name: &str, start: u64, end: u64, length: u64) -> Words {
-    // For `a..=b` that ends past the slice, `core` gives either `b` or `b + 1`.
+    // For `a..=b`, `core` gives `b`, so this is the only way in which these three can fail.
     let is_inclusive: bool = start <= end && end <= length;
-    let dots: &str = if is_inclusive { "..=" } else { ".." };
-    let written: String = format!("{}{dots}{}", signed(start), signed(end));
+    let written: String = match is_inclusive {
+        true => format!("{start}..={end}"),
+        // For `a..`, it gives the length as the end.
+        false if end == length => format!("{}..", signed(start)),
+        false => format!("{}..{}", signed(start), signed(end)),
+    };
     let words: Words = outside("a range", name, start.max(end), length, &written);
     if end < start && start <= length {
         let message: String = format!("a range starts at {start} but ends at {end}");

@@ -42,8 +42,8 @@ fn argument(lane: &Lane, ty: &str, terms: &[Term]) -> Option<String> {
         return None;
     };
     let options: Options = Options::parse(options)?;
-    if let ("str", [Term::Text(text)]) = (ty, terms) {
-        return options.plain(text);
+    if let ("str", [start, length]) = (ty, terms) {
+        return options.plain(lane.text(start, lane.value(length)?)?);
     }
     let values: Option<Vec<u64>> = terms.iter().map(|term: &Term| lane.value(term)).collect();
     match (ty, values?.as_slice()) {
@@ -61,7 +61,6 @@ fn argument(lane: &Lane, ty: &str, terms: &[Term]) -> Option<String> {
         ("f64", &[bits]) => options.number(f64::from_bits(bits)),
         ("bool", &[bits]) => options.plain(bits & 1 == 1),
         ("char", &[bits]) => options.plain(char::from_u32(bits as u32)?),
-        ("str", &[address, length]) => options.plain(lane.text(address, length)?),
         _ => None,
     }
 }

@@ -54,11 +54,18 @@ impl Lane<'_, '_, '_> {
         })
     }
 
-    /// The string at a generic address, unless that is in the thread's own memory.
-    pub fn text(&self, address: u64, length: u64) -> Option<String> {
-        if length == 0 {
-            return Some(String::new());
-        }
+    /// `start` is a literal or a generic address, which must not be in the thread's own memory.
+    pub fn text(&self, start: &Term, length: u64) -> Option<String> {
+        let address: u64 = match start {
+            _ if length == 0 => return Some(String::new()),
+            Term::Text(text) => return Some(text.get(..length.try_into().ok()?)?.into()),
+            Term::Call(name, terms)
+                if let ("select", [condition, a, b]) = (name.as_str(), &terms[..]) =>
+            {
+                return self.text([b, a][self.value(condition)? as usize & 1], length);
+            }
+            _ => self.value(start)?,
+        };
         let buffer: &Buffer = memory::find(self.executor.buffers(Space::of(address)), address)?;
         if length > MAX_TEXT_BYTES.min(buffer.end().saturating_sub(address)) {
             return None;

@@ -11,6 +11,9 @@ use crate::panics::{Guard, Message, Trap};
 /// How many instructions a check may move up, which bounds the time and the registers it takes.
 const REACH: usize = 200;
 
+/// The instructions between a branch and its trap, each with the block that comes before its own.
+type Way<'m> = Vec<(Block<'m>, Instruction<'m>)>;
+
 /// Turns each branch to a trap into the one instruction `@failed trap`.
 ///
 /// As a branch, a bounds check is a second exit from its loop, and LLVM does not unroll such a
@@ -25,9 +28,8 @@ pub fn predicate(module: &Module) {
 }
 
 /// `None` if that side of the branch does more than panic.
-fn predicate_side(branch: Branch, fails_on: bool) -> Option<()> {
-    let (way, end, trap): (Vec<(Block, Instruction)>, Instruction, Trap) =
-        way_to_trap(branch, fails_on)?;
+fn predicate_side<'m>(branch: Branch<'m>, fails_on: bool) -> Option<()> {
+    let (way, end, trap): (Way, Instruction, Trap) = way_to_trap(branch, fails_on)?;
     // What only the message reads stays behind its branch, unless that would cost a loop its unrolling.
     let must_wait =
         |&(_, one): &(Block, Instruction)| one.opcode() != LLVMPHI && !can_run_early(one);
@@ -37,7 +39,7 @@ fn predicate_side(branch: Branch, fails_on: bool) -> Option<()> {
     // What each value of the way is, as seen from the branch.
     let mut early: HashMap<Value, Option<Value>> = HashMap::new();
     for (from, one) in way {
-        let seen = |value| early.get(&value).copied().unwrap_or(Some(value));
+        let seen = |value: Value<'m>| early.get(&value).copied().unwrap_or(Some(value));
         let value: Option<Value> = match one.opcode() {
             LLVMPHI => one
                 .incoming()
@@ -65,18 +67,14 @@ fn predicate_side(branch: Branch, fails_on: bool) -> Option<()> {
     Some(())
 }
 
-/// The instructions before the trap, each with the block that comes before its own; and the trap.
-fn way_to_trap(
-    branch: Branch<'_>,
-    side: bool,
-) -> Option<(Vec<(Block<'_>, Instruction<'_>)>, Instruction<'_>, Trap<'_>)> {
+fn way_to_trap(branch: Branch<'_>, side: bool) -> Option<(Way<'_>, Instruction<'_>, Trap<'_>)> {
     const HINTS: [&str; 3] = [
         "llvm.lifetime.",
         "llvm.assume",
         "llvm.experimental.noalias.",
     ];
     let (mut from, mut next): (Block, Instruction) = (branch.block(), branch.target(side));
-    let mut way: Vec<(Block, Instruction)> = Vec::new();
+    let mut way: Way = Vec::new();
     for _ in 0..REACH {
         if let Some(trap) = Trap::of(next) {
             return trap.guard.is_none().then_some((way, next, trap));

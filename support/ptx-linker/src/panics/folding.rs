@@ -66,10 +66,10 @@ fn term<'m>(value: Value<'m>, compared: &[Instruction<'m>], steps: &mut u32) -> 
     *steps -= 1;
     let inputs = inputs(instruction).into_iter().map(|input: Value<'m>| {
         let term: Message = term(input, compared, steps);
+        let is_extended: bool =
+            extension.is_empty() || extension == "low" && input.bits().is_some();
         match input.scalar() {
-            Some(Scalar::Integer(bits @ ..64))
-                if !extension.is_empty() && !(extension == "low" && input.bits().is_some()) =>
-            {
+            Some(Scalar::Integer(bits @ ..64)) if !is_extended => {
                 Message::call(extension, [term, Message::raw(bits.to_string())])
             }
             _ => term,

@@ -54,9 +54,10 @@ impl<'a> Region<'a> {
         })
     }
 
-    /// What a kernel receives for a pointer to it.
+    /// What a kernel receives for a pointer to it. An empty buffer has the address 0, which no
+    /// reference may have, so it gets the least that a buffer's alignment allows.
     pub fn as_argument(self) -> Vec<u8> {
-        self.address.to_le_bytes().into()
+        self.address.max(256).to_le_bytes().into()
     }
 
     pub fn len(self) -> usize {

@@ -27,6 +27,7 @@ impl Bound {
             // These two are built on approximate instructions, and inherit the bound of `ex2`.
             "expf_logf" | "powf_atan2f" if column == 0 => Self::Steps(2),
             _ if !case.is("approx") => return None,
+            _ if case.is("f16") || case.is("bf16") => Self::Steps(1),
             // The manual gives no bounds for doubles. With `.ftz` they have 20 bits of fraction.
             _ if case.is("ftz.f64") => Self::Steps(1 << 32),
             _ if case.is("f64") => Self::Steps(1),

@@ -25,11 +25,16 @@ pub fn rows(operands: &[Kind]) -> Vec<Row> {
     }
 
     let mut random = Random::default();
-    let mixed = if operands.len() > 1 { WARP } else { WARP / 2 };
+    let mixed: usize = match operands.len() {
+        _ if rows.is_empty() => 2 * WARP,
+        2.. => WARP,
+        _ => WARP / 2,
+    };
     rows.resize_with((rows.len() + mixed).next_multiple_of(WARP), || {
         let mut row = Row::default();
         for ((value, kind), edges) in row.iter_mut().zip(operands).zip(&edges) {
-            let takes_edge = operands.len() > 1 && random.pick(&[true, false, false]);
+            let takes_edge =
+                operands.len() > 1 && !edges.is_empty() && random.pick(&[true, false, false]);
             *value = if takes_edge {
                 random.pick(edges)
             } else {

@@ -11,6 +11,10 @@ pub enum Kind {
         bits: u32,
     },
     Float(Format),
+    /// Two 16-bit floats in a word.
+    Pair(Format),
+    /// A double word of ordinary floats. One NaN would spoil a whole row of a product.
+    Entries(Format),
     /// Bits with no edges worth trying, for instructions that only move them.
     Noise {
         bits: u32,
@@ -75,6 +79,12 @@ impl Kind {
             "pred" => Self::Predicate,
             "f16" => Self::Float(Format::F16),
             "bf16" => Self::Float(Format::BF16),
+            "f16x2" => Self::Pair(Format::F16),
+            "bf16x2" => Self::Pair(Format::BF16),
+            "f16s" => Self::Entries(Format::F16),
+            "bf16s" => Self::Entries(Format::BF16),
+            "f32s" | "tf32s" => Self::Entries(Format::F32),
+            "f64s" => Self::Entries(Format::F64),
             "f32" => Self::Float(Format::F32),
             "f64" => Self::Float(Format::F64),
             // No register is narrower than 16 bits.
@@ -99,8 +109,8 @@ impl Kind {
             Self::Predicate => 1,
             Self::Integer { bits } | Self::Noise { bits } => bits,
             Self::Float(format) => format.bits(),
-            Self::Nan => 64,
-            Self::Listed(_) => 32,
+            Self::Nan | Self::Entries(_) => 64,
+            Self::Listed(_) | Self::Pair(_) => 32,
         }
     }
 
@@ -113,6 +123,14 @@ impl Kind {
             Self::Predicate => vec![0, 1],
             Self::Integer { bits } => integer_edges(bits),
             Self::Float(format) => float_edges(format),
+            Self::Pair(format) => {
+                let halves: Vec<u64> = float_edges(format);
+                let highs = halves.iter().cycle().skip(3);
+                (halves.iter().zip(highs))
+                    .map(|(low, high): (&u64, &u64)| low | high << 16)
+                    .collect()
+            }
+            Self::Entries(_) => Vec::new(),
             Self::Noise { .. } => vec![0x0123_4567_7654_3210, 0xFEDC_BA98_89AB_CDEF],
             Self::Nan => NANS.to_vec(),
             Self::Listed(values) => values.to_vec(),
@@ -136,6 +154,9 @@ impl Kind {
                 let power = random.pick(&[-9, -3, -1, 0, 0, 1, 2, 4, 6, 13]);
                 bits & !format.infinity() | format.power_of_two(power)
             }
+            Self::Pair(format) | Self::Entries(format) => (0..self.bits() / format.bits())
+                .map(|at: u32| Self::Float(format).draw(random) << (at * format.bits()))
+                .sum(),
             Self::Nan => random.pick(NANS),
             Self::Listed(values) => random.pick(values),
         }

@@ -147,16 +147,42 @@ impl Device {
 
     /// Runs a kernel to its end, or to its first fault.
     pub fn launch(&mut self, kernel: &Kernel, launch: &Launch) -> Outcome {
+        let mut outcome: Outcome = self.run(kernel, launch, 0);
+        if let Some(fault) = &mut outcome.fault
+            && fault.kind == FindingKind::Trap
+            && kernel.program.uses_grid
+        {
+            fault.cure = "`grid.sync()` traps unless the launch is cooperative: start this kernel \
+                with `cudaLaunchCooperativeKernel`"
+                .into();
+        }
+        outcome
+    }
+
+    /// As [`Self::launch`], for a kernel whose blocks meet at `grid.sync()`.
+    pub fn launch_cooperatively(&mut self, kernel: &Kernel, launch: &Launch) -> Outcome {
+        // Cooperative groups keep a size and a count there, and expect zeros.
+        let zeros: [u8; 8] = [0; 8];
+        let made: Result<u64, MemoryError> = (self.allocate(zeros.len() as u64))
+            .and_then(|address: u64| self.write(address, &zeros).map(|()| address));
+        let Ok(workspace) = made else {
+            let message: &str = "there is no room for the barrier of a cooperative launch";
+            return refusal(message.into(), "free some memory");
+        };
+        let outcome: Outcome = self.run(kernel, launch, workspace);
+        _ = self.free(workspace);
+        outcome
+    }
+
+    fn run(&mut self, kernel: &Kernel, launch: &Launch, grid_workspace: u64) -> Outcome {
         if kernel.program.uses_heap
             && let Err(error) = self.make_heap()
         {
             let message = format!("there is no room for the heap behind `malloc`: {error}");
-            let cure = "free some memory, or lower the budget `heap_bytes`";
-            let fault = Some(Finding::new(FindingKind::OverBudget, message, cure));
-            return Outcome {
-                fault,
-                ..Outcome::default()
-            };
+            return refusal(
+                message,
+                "free some memory, or lower the budget `heap_bytes`",
+            );
         }
         let device: DeviceView = DeviceView {
             budgets: &self.budgets,
@@ -164,6 +190,7 @@ impl Device {
             textures: &self.textures,
             heap: self.heap.as_ref(),
             cores: self.cores,
+            grid_workspace,
         };
         machine::run(device, &kernel.program, launch)
     }
@@ -178,5 +205,12 @@ impl Device {
             self.heap = Some((buffer.base(), Mutex::new(Heap::new(buffer.base(), bytes))));
         }
         Ok(())
+    }
+}
+
+fn refusal(message: String, cure: &str) -> Outcome {
+    Outcome {
+        fault: Some(Finding::new(FindingKind::OverBudget, message, cure)),
+        ..Outcome::default()
     }
 }

@@ -27,11 +27,7 @@ impl Kernel {
     }
 
     pub fn static_shared_bytes(&self) -> u32 {
-        self.program
-            .shared
-            .iter()
-            .filter_map(|variable| variable.bytes)
-            .sum()
+        self.program.static_shared_bytes()
     }
 
     /// One thread's local memory in the kernel itself, without the functions that it calls.

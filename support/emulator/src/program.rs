@@ -35,8 +35,21 @@ pub struct Program {
     pub kernel: Function,
     pub shared: Vec<SharedVariable>,
     pub uses_heap: bool,
+    /// Whether it takes the grid for a group, as `grid.sync()` does.
+    pub uses_grid: bool,
     /// In the order of their branches.
     pub bypasses: Vec<Bypass>,
+}
+
+impl Program {
+    pub fn static_shared_bytes(&self) -> u32 {
+        let own = self
+            .shared
+            .iter()
+            .filter(|one: &&SharedVariable| !one.is_reserved);
+        own.filter_map(|variable: &SharedVariable| variable.bytes)
+            .sum()
+    }
 }
 
 pub struct Origin {
@@ -93,6 +106,8 @@ pub struct SharedVariable {
     pub address: u64,
     /// `None` for the array that the launch sizes.
     pub bytes: Option<u32>,
+    /// The system's, which counts towards no limit.
+    pub is_reserved: bool,
 }
 
 pub struct Instruction {
@@ -109,6 +124,7 @@ pub enum Op {
     Atomic(Atomic),
     Texture(Fetch),
     Fence(Scope),
+    AsyncCopy(AsyncCopy),
     /// `rejoin` is where lanes that part here meet again.
     Branch {
         target: Pc,
@@ -190,6 +206,21 @@ pub struct Access {
     pub is_guess: bool,
 }
 
+impl Access {
+    pub fn plain((space, base, offset): (Option<Space>, Source, i64), ty: Type) -> Self {
+        Self {
+            space,
+            base,
+            offset,
+            ty,
+            order: Order::Weak,
+            acquires: false,
+            is_read_only: false,
+            is_guess: false,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum AccessKind {
     Load,
@@ -221,6 +252,16 @@ pub enum Order {
 pub enum Scope {
     Block,
     Device,
+}
+
+/// The parts of `cp.async`. A GPU may write at any time from the start to the wait, so the emulator
+/// spoils the target at the one and fills it at the other.
+pub enum AsyncCopy {
+    /// With the words that were loaded. It follows the store that spoils their target.
+    Start(Vec<Register>),
+    Commit,
+    /// For all but so many of the latest groups, or for everything.
+    Wait(Option<u64>),
 }
 
 pub struct Atomic {

@@ -34,6 +34,12 @@ fn assert_found(launch: &str, kind: &str, element: &str, parts: &[Part]) {
 
         assert_eq!(finding["kind"], kind, "{language}: {finding}");
         assert_eq!(found, expected.collect::<Value>(), "{language}: {finding}");
+        // C's `assert` knows no element.
+        let element = if (language, kind) == ("c", "trap") {
+            ""
+        } else {
+            element
+        };
         assert_eq!(
             found_element.unwrap_or_default(),
             element,
@@ -161,7 +167,7 @@ fn a_float_after_an_odd_number_of_bytes() {
 #[test]
 fn an_index_out_of_range() {
     let launch = "index_out_of_range --block 32 --arg u32[20] --arg u64=20";
-    assert_found(launch, "trap", "", &[("index", 0, 20)]);
+    assert_found(launch, "trap", "out[20]", &[("index", 0, 20)]);
 }
 
 #[test]

@@ -34,6 +34,10 @@ impl<'a> PtxFile<'a> {
         }
     }
 
+    pub fn is_rust(&self) -> bool {
+        (self.syntax.files.values()).any(|file: &String| file.ends_with(".rs"))
+    }
+
     pub fn kernel(&self, name: &str) -> Result<&Function> {
         let kernels: Vec<_> = self
             .defined()

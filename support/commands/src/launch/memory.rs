@@ -21,6 +21,8 @@ const PIECE_BYTES: usize = 1 << 20;
 /// What a launch can change.
 pub struct Memory<'a> {
     gpu: &'a Gpu,
+    /// In C an empty buffer is a null pointer, as from `cudaMalloc`.
+    is_for_rust: bool,
     buffers: Vec<(String, &'static Element, DeviceBuffer<u8>)>,
     symbols: Vec<(String, &'static Element, Region<'a>)>,
 }
@@ -40,6 +42,7 @@ impl<'a> Memory<'a> {
     /// Refuses at once what the device could never hold.
     pub fn with_room_for<'v>(
         gpu: &'a Gpu,
+        is_for_rust: bool,
         values: impl Iterator<Item = &'v Value>,
     ) -> Result<Self> {
         let (needed, limit) = (
@@ -59,6 +62,7 @@ impl<'a> Memory<'a> {
         }
         Ok(Self {
             gpu,
+            is_for_rust,
             buffers: Vec::new(),
             symbols: Vec::new(),
         })
@@ -93,9 +97,12 @@ impl<'a> Memory<'a> {
             (self.gpu.driver())
                 .on_emulated_device(|device: &mut Device| _ = device.declare_numbers(start, ty));
         }
-        let pointer: u64 = start + array.offset as u64;
+        let pointer: Vec<u8> = match array.offset {
+            0 if self.is_for_rust => Region::of_buffer(&buffer).as_argument(),
+            offset => (start + offset as u64).to_le_bytes().into(),
+        };
         self.buffers.push((name.to_owned(), array.element, buffer));
-        Ok(pointer.to_le_bytes().into())
+        Ok(pointer)
     }
 
     /// Writes `value` at the start of the module's `variable`, which the user calls `name`.

@@ -107,7 +107,11 @@ impl<'a> Request<'a> {
         kernels.function(&self.kernel.name).map_err(refused)?;
 
         let symbol_values = self.symbols.iter().map(|(_, value)| value);
-        let mut memory = Memory::with_room_for(gpu, self.values.iter().chain(symbol_values))?;
+        let mut memory = Memory::with_room_for(
+            gpu,
+            self.file.is_rust(),
+            self.values.iter().chain(symbol_values),
+        )?;
         let names: Vec<String> = (kernels.parameter_names(&self.kernel.name))
             .filter(|names: &Vec<String>| names.len() == self.values.len())
             .unwrap_or_else(|| self.file.parameter_names(self.kernel, self.values.len()));

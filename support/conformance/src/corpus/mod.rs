@@ -7,7 +7,9 @@ mod control;
 mod conversions;
 mod course;
 mod floats;
+mod halves;
 mod integers;
+mod matrices;
 mod memory;
 mod warps;
 
@@ -19,7 +21,7 @@ pub struct Family {
     pub cases: fn() -> Vec<Case>,
 }
 
-pub const FAMILIES: [Family; 12] = [
+pub const FAMILIES: [Family; 14] = [
     family("integers", || cases(integers::table())),
     family("bits", || cases(bits::table())),
     family("floats", || cases(floats::table())),
@@ -31,6 +33,8 @@ pub const FAMILIES: [Family; 12] = [
     family("atomics", || cases(atomics::table())),
     family("warps", || cases(warps::table())),
     family("control", || cases(control::table())),
+    family("halves", || cases(halves::table())),
+    family("matrices", || cases(matrices::table())),
     family("course", course::cases),
 ];
 

@@ -19,7 +19,7 @@ use crate::job::{Job, Run, over_budget};
 use crate::lanes::{self, Mask, Row};
 use crate::memory::{Buffer, Footprint};
 use crate::program::{Function, Op};
-use crate::registers::Condition;
+use crate::registers::{Condition, Register};
 use crate::{Finding, Space};
 use garbage::{BlockGarbage, Garbage, Stored};
 use meetings::Meetings;
@@ -27,6 +27,7 @@ use numbers::Numbers;
 use races::{BlockRaces, Races};
 use report::Report;
 
+pub use garbage::Cargo;
 pub use meetings::{Arrival, Party};
 pub use step::Step;
 
@@ -67,7 +68,7 @@ impl<'a> Checker<'a> {
             self.running = parked;
             return;
         }
-        self.running.races = BlockRaces::new(number, self.job.threads);
+        self.running.races = BlockRaces::new(self.job, number);
         self.running.garbage.start(self.job);
         self.running.meetings.start(self.job, number);
     }
@@ -139,6 +140,16 @@ impl<'a> Checker<'a> {
     /// An argument or a result is passed. Without `from`, it comes from the system.
     pub fn pass(&mut self, (warp, lane): (usize, usize), to: u64, from: Option<u64>, bytes: u32) {
         (self.running.garbage).pass((warp, lane), to, from, bytes);
+    }
+
+    /// An asynchronous copy sets out with the `words` of each lane.
+    pub fn start_copy(&mut self, step: &Step, to: &Footprint, words: &[Register]) -> Cargo {
+        self.running.garbage.start_copy(step, to, words)
+    }
+
+    /// Called after the copy of `lanes` has been shown as a store.
+    pub fn finish_copy(&mut self, cargo: &Cargo, lanes: Mask) {
+        self.running.garbage.finish_copy(cargo, lanes);
     }
 
     /// `malloc` has handed out these bytes of the heap afresh.

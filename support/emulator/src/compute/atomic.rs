@@ -1,5 +1,6 @@
 //! What `atom` and `red` make of the value in memory.
 
+use super::half::Half;
 use super::nan::{is_nan, propagated};
 use super::value::{Integer, Value, flush};
 use crate::Space;
@@ -9,6 +10,7 @@ pub enum Update {
     Add,
     AddF32,
     AddF64,
+    AddHalves { half: Half, is_pair: bool },
     Increment,
     Decrement,
     Min,
@@ -45,6 +47,7 @@ impl Update {
                 let sum = f64::from_bits(old) + f64::from_bits(b);
                 propagated(sum.to_bits(), [old, b])
             }
+            Self::AddHalves { half, is_pair } => half.add(is_pair, [old, b]),
             Self::Increment if int.read(old) >= int.read(b) => 0,
             Self::Increment => old.wrapping_add(1),
             Self::Decrement if old == 0 || int.read(old) > int.read(b) => b,

@@ -15,6 +15,8 @@ pub struct Collective {
     pub name: String,
     /// The lanes to wait for; `None` in the old forms that wait for nobody.
     pub members: Option<Source>,
+    /// Whether all 32 lanes must be at this very instruction, as for a matrix that they share.
+    pub needs_whole_warp: bool,
     pub exchange: Exchange,
     pub value: Source,
     pub into: Option<Register>,

@@ -3,6 +3,8 @@
 mod apply;
 mod atomic;
 mod collective;
+mod half;
+mod matrix;
 mod nan;
 mod special;
 mod value;
@@ -10,6 +12,8 @@ mod value;
 pub use apply::{Compute, add, all_lanes, each_lane, map, map2, map3, test};
 pub use atomic::Update;
 pub use collective::{Collective, Exchange, Shuffle};
+pub use half::{Half, each_half};
+pub use matrix::{Fragment, Number, Part, Product};
 pub use nan::propagated;
 pub use special::Special;
 pub use value::{Integer, Value, flush};

@@ -14,6 +14,10 @@ pub enum Special {
     DynamicSharedBytes,
     /// Counts the block's instructions, so that a run can be repeated.
     Clock,
+    /// The 32 bits from `shift` on of the address through which a cooperative grid meets.
+    GridWorkspace {
+        shift: u32,
+    },
     Constant(u64),
 }
 
@@ -39,6 +43,8 @@ impl Special {
             "%lanemask_ge" => Self::LaneMask(|own| !(own - 1)),
             "%dynamic_smem_size" => Self::DynamicSharedBytes,
             "%clock" | "%clock64" | "%globaltimer" => Self::Clock,
+            "%envreg1" => Self::GridWorkspace { shift: 32 },
+            "%envreg2" => Self::GridWorkspace { shift: 0 },
             // One multiprocessor with room for 64 warps.
             "%smid" => Self::Constant(0),
             "%nsmid" => Self::Constant(1),

@@ -186,6 +186,29 @@ impl<'a, 'm> Decoder<'a, 'm> {
         self.frame.scratch_register(self.scratches)
     }
 
+    /// As [`Self::scratch`], for a value that the checker follows: write it with [`Self::trace`].
+    pub fn temporary(&mut self) -> Register {
+        self.scratches += 1;
+        self.frame.temporary(self.scratches)
+    }
+
+    /// Adds a computation to an instruction that does more than compute.
+    pub fn trace(&mut self, into: &[Register], from: &[Source], spread: Spread, compute: Compute) {
+        self.compute(compute);
+        let reads = from.iter().filter_map(|source: &Source| source.register());
+        let writes = into
+            .iter()
+            .map(|&register: &Register| (Cell::Value(register), u64::MAX));
+        if let Some(origin) = self.linker.origins.last_mut() {
+            origin.flow = Some(Box::new(Flow {
+                reads: reads.map(Cell::Value).collect(),
+                writes: writes.collect(),
+                spread,
+                operations: 1,
+            }));
+        }
+    }
+
     pub fn scratch_predicate(&mut self) -> Predicate {
         self.scratches += 1;
         self.frame.scratch_predicate(self.scratches)

@@ -39,6 +39,7 @@ enum Key {
     Scratch(u32),
     Carry,
     Sink,
+    Temporary(u32),
 }
 
 #[derive(Default)]
@@ -192,6 +193,10 @@ impl<'m> Frame<'m> {
         self.row(Key::Carry)
     }
 
+    pub fn temporary(&mut self, number: u32) -> Register {
+        self.row(Key::Temporary(number))
+    }
+
     /// Where the results go that an instruction names `_`.
     pub fn sink(&mut self) -> Register {
         self.row(Key::Sink)
@@ -224,16 +229,13 @@ impl<'m> Frame<'m> {
             Some(Binding::Register { variable, .. })
                 if variable.size > 8 || variable.vector > 1 =>
             {
-                Err("vector and 128-bit registers are not supported".into())
+                Err("128-bit registers are not supported".into())
             }
             Some(Binding::Register {
                 variable,
                 declaration,
                 number,
             }) => Ok((variable.ty, Key::Declared(declaration, number))),
-            _ if name.starts_with("%envreg") => {
-                Err("`grid.sync()` and the rest of a cooperative launch are not supported".into())
-            }
             _ => Err(format!("`{name}` is not a declared register")),
         }
     }

@@ -12,6 +12,7 @@ use crate::registers::Source;
 
 /// With [`SHARED_STRIDE`] between them, this many have 32-bit addresses.
 const MAX_SHARED_VARIABLES: usize = 1000;
+const RESERVED_SHARED_BYTES: u32 = 1024;
 
 pub struct Linker<'m> {
     pub module: &'m Loaded,
@@ -21,6 +22,7 @@ pub struct Linker<'m> {
     pub functions: FxHashMap<u32, Function>,
     pub shared: Vec<SharedVariable>,
     pub uses_heap: bool,
+    pub uses_grid: bool,
     constant_indices: FxHashMap<u64, u32>,
     /// By name and line of declaration; all `extern` arrays are one, under `None`.
     shared_addresses: FxHashMap<Option<(&'m str, u32)>, u64>,
@@ -39,6 +41,7 @@ impl<'m> Linker<'m> {
             functions: FxHashMap::default(),
             shared: Vec::new(),
             uses_heap: false,
+            uses_grid: false,
             constant_indices: FxHashMap::from_iter([(0, 0)]),
             shared_addresses: FxHashMap::default(),
             needed: FxHashSet::default(),
@@ -70,7 +73,7 @@ impl<'m> Linker<'m> {
                 "the shared variables exceed {MAX_SHARED_BYTES} bytes"
             ));
         }
-        if self.shared.len() == MAX_SHARED_VARIABLES {
+        if self.shared.len() >= MAX_SHARED_VARIABLES {
             return Err(format!(
                 "there are more than {MAX_SHARED_VARIABLES} shared variables"
             ));
@@ -80,9 +83,27 @@ impl<'m> Linker<'m> {
             name: readable_name(&variable.name),
             address,
             bytes: key.map(|_| variable.size as u32),
+            is_reserved: false,
         });
         self.shared_addresses.insert(key, address);
         Ok(address)
+    }
+
+    /// From sm_80 on, a block has some shared memory in which cooperative groups keep their tiles.
+    pub fn reserved_shared(&mut self) -> u64 {
+        *self
+            .shared_addresses
+            .entry(Some(("", 0)))
+            .or_insert_with(|| {
+                let address: u64 = (self.shared.len() as u64 + 1) * SHARED_STRIDE;
+                self.shared.push(SharedVariable {
+                    name: "reserved".into(),
+                    address,
+                    bytes: Some(RESERVED_SHARED_BYTES),
+                    is_reserved: true,
+                });
+                address
+            })
     }
 
     pub fn need(&mut self, function: u32) {

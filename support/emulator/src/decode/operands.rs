@@ -150,13 +150,18 @@ impl<'m> Decoder<'_, 'm> {
     pub fn register_source(&mut self, name: &'m str) -> Decoded<Source> {
         if let Some(special) = Special::from_name(name) {
             let copy = self.scratch();
-            self.emit(Op::Special(special, copy));
+            self.read_special(special, copy);
             return Ok(copy.into());
         }
         let register = self.frame.register(name)?;
         self.frame.read.insert(register);
         self.reads.push(Cell::Value(register));
         Ok(register.into())
+    }
+
+    pub fn read_special(&mut self, special: Special, into: Register) {
+        self.linker.uses_grid |= matches!(special, Special::GridWorkspace { .. });
+        self.emit(Op::Special(special, into));
     }
 
     /// `None` if `name` is no variable or function.
@@ -189,6 +194,9 @@ impl<'m> Decoder<'_, 'm> {
                 (space, address - space.window())
             }
             (None, Some(&Symbol::Function(index))) => (Space::Global, function_address(index)),
+            _ if name == "%reserved_smem_offset_1" => {
+                (Space::Shared, self.linker.reserved_shared())
+            }
             _ => return Ok(None),
         };
         Ok(Some(Address {

@@ -5,7 +5,7 @@ use warpwise_ptx::Type;
 use super::update::take_update;
 use crate::compute::{Collective, Exchange, Integer, Shuffle};
 use crate::decode::{Decoded, Decoder};
-use crate::lanes::{Mask, Row};
+use crate::lanes::{ALL, Mask, Row};
 use crate::program::Op;
 use crate::registers::{Predicate, Register, Source};
 
@@ -14,6 +14,20 @@ const B32: Type = Type::Bits(32);
 /// `bar.warp.sync`
 pub fn warp_barrier(d: &mut Decoder) -> Decoded {
     emit(d, Exchange::Barrier, Source::ZERO, None, None)
+}
+
+/// What `.sync.aligned` asks of an instruction on a matrix.
+pub fn gather_warp(d: &mut Decoder) {
+    let members: Source = d.constant(ALL.into());
+    d.emit_for_path(Op::Collective(Collective {
+        name: d.name.into(),
+        members: Some(members),
+        needs_whole_warp: true,
+        exchange: Exchange::Barrier,
+        value: Source::ZERO,
+        into: None,
+        truth: None,
+    }));
 }
 
 /// `shfl`, `vote`, `match`, `redux`
@@ -81,6 +95,7 @@ fn emit(
     d.emit_for_path(Op::Collective(Collective {
         name: d.name.into(),
         members,
+        needs_whole_warp: false,
         exchange,
         value,
         into,

@@ -10,7 +10,7 @@ use crate::decode::{Decoded, Decoder};
 use crate::lanes::{Row, mask_of, vectorised};
 use crate::registers::{Condition, Predicate, Register, Source};
 
-const RELATIONS: [&str; 18] = [
+pub const RELATIONS: [&str; 18] = [
     "eq", "ne", "lt", "le", "gt", "ge", "lo", "ls", "hi", "hs", "equ", "neu", "ltu", "leu", "gtu",
     "geu", "num", "nan",
 ];

@@ -108,31 +108,35 @@ fn order(d: &mut Decoder, default: Order) -> (Order, bool) {
     (order, matches!(named, Some("acquire" | "acq_rel")))
 }
 
-fn access(d: &mut Decoder, default_order: Order) -> Decoded<Access> {
+pub fn skip_hints(d: &mut Decoder) {
     let is_hint = |name: &str| {
         CACHE_HINTS.contains(&name) || name.starts_with("L1::") || name.starts_with("L2::")
     };
     while d.take_with(|name| is_hint(name).then_some(())).is_some() {}
+}
+
+fn access(d: &mut Decoder, default_order: Order) -> Decoded<Access> {
+    skip_hints(d);
     let (order, acquires): (Order, bool) = order(d, default_order);
-    let (stated, ty): (Option<Space>, Type) = (moves::space(d), d.take_type()?);
+    let stated: Option<Space> = moves::space(d);
+    let ty: Type = if d.take("bf16x2") {
+        Type::HalfPair
+    } else {
+        d.take_type()?
+    };
     if ty == Type::Predicate {
         return d.unsupported_type();
     }
-    let (space, base, offset): (Option<Space>, Source, i64) = address(d, stated)?;
     Ok(Access {
-        space,
-        base,
-        offset,
-        ty,
         order,
         acquires,
         is_read_only: d.take("nc"),
-        is_guess: false,
+        ..Access::plain(address(d, stated)?, ty)
     })
 }
 
 /// The space, the base and the offset of the next operand.
-fn address(d: &mut Decoder, stated: Option<Space>) -> Decoded<(Option<Space>, Source, i64)> {
+pub fn address(d: &mut Decoder, stated: Option<Space>) -> Decoded<(Option<Space>, Source, i64)> {
     let inside = match d.operand()? {
         Operand::Brackets(inside) => inside.as_slice(),
         _ => &[],

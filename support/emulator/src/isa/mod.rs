@@ -6,8 +6,12 @@ mod collective;
 mod compare;
 mod control;
 mod convert;
+mod copy;
 mod float;
+mod fragment;
+mod half;
 mod integer;
+mod matrix;
 mod memory;
 mod moves;
 mod rounding;
@@ -27,6 +31,7 @@ pub fn spread(instruction: &str) -> Spread {
     match opcode {
         "mov" | "selp" | "and" | "or" | "xor" | "not" | "lop3" | "shl" | "shr" | "shf" | "prmt"
         | "bfe" | "bfi" | "brev" | "szext" => Spread::Bitwise,
+        _ if instruction.contains("16x2") => Spread::Parts(16),
         _ if parts.any(mixes) => Spread::Whole,
         "cvt" => Spread::Bitwise,
         "add" | "sub" | "mul" | "mad" | "neg" => Spread::Upward,
@@ -36,6 +41,18 @@ pub fn spread(instruction: &str) -> Spread {
 
 pub fn decode(d: &mut Decoder) -> Decoded {
     match d.opcode {
+        "add" | "sub" | "mul" | "fma" | "neg" | "abs" | "min" | "max" | "tanh" | "ex2"
+            if half::is_meant(d) =>
+        {
+            half::arithmetic(d)
+        }
+        "set" | "setp" if half::is_meant(d) => half::compare(d),
+        "cvt" if half::is_special_conversion(d) => half::convert(d),
+        "mma" => matrix::multiply(d),
+        "wmma" if d.name.starts_with("wmma.mma") => matrix::multiply(d),
+        "wmma" => fragment::load_or_store(d),
+        "ldmatrix" => fragment::load_rows(d),
+        "cp" => copy::decode(d),
         "ld" | "ldu" => memory::load(d),
         "st" => memory::store(d),
         "atom" | "red" => memory::atomic(d),

@@ -7,7 +7,6 @@ use crate::Space;
 use crate::compute::{Compute, Special, add, all_lanes, map};
 use crate::decode::{Decoded, Decoder};
 use crate::lanes::mask_of;
-use crate::program::Op;
 use crate::registers::{Condition, Register, Source};
 
 pub fn nothing() -> Compute {
@@ -25,13 +24,28 @@ pub fn mov(d: &mut Decoder) -> Decoded {
         d.compute(combine("and", into, from, Condition::ALWAYS));
         return Ok(());
     }
+    let is_vector: bool = d.take_any(&["v2", "v4"]).is_some();
     match (d.elements()?, d.elements()?) {
+        (into, from) if is_vector && into.len() == from.len() => {
+            // All are read before any is written, as in a swap.
+            let mut copies: Vec<Register> = Vec::new();
+            for from in from {
+                let (spare, from): (Register, Source) = (d.scratch(), d.source_of(from, ty)?);
+                d.compute(copy(spare, from));
+                copies.push(spare);
+            }
+            for (into, spare) in into.iter().zip(copies) {
+                let into: Register = d.destination_of(into)?;
+                d.compute(copy(into, spare.into()));
+            }
+        }
+        _ if is_vector => return Err("it needs two vectors of one length".into()),
         ([into], [from]) => {
             let into = d.destination_of(into)?;
             if let Operand::Name(name) = from
                 && let Some(special) = Special::from_name(name)
             {
-                d.emit(Op::Special(special, into));
+                d.read_special(special, into);
             } else {
                 let from = d.source_of(from, ty)?;
                 d.compute(copy(into, from));

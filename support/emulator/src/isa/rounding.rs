@@ -1,10 +1,10 @@
 //! Floating-point arithmetic in the rounding modes and formats that the host lacks.
 
-use rustc_apfloat::ieee::{BFloat, Double, Half, Quad, Single};
+use rustc_apfloat::ieee::{self, BFloat, Double, Quad, Single};
 use rustc_apfloat::{Float, FloatConvert, Round};
 use warpwise_ptx::Type;
 
-use crate::compute::Value;
+use crate::compute::{Half, Value};
 use crate::decode::Decoder;
 
 /// Takes `.rn`, `.rz`, `.rm` or `.rp` followed by `suffix`.
@@ -27,7 +27,7 @@ macro_rules! with_format {
                 $body
             }
             Type::Float(16) => {
-                type $F = Half;
+                type $F = ieee::Half;
                 $body
             }
             Type::Float(32) => {
@@ -162,6 +162,14 @@ fn directed_sqrt(value: f64, mode: Round) -> f64 {
 
 /// From one floating-point type to another. A NaN keeps its payload to or from an `f64`.
 pub fn convert(from: Type, to: Type, mode: Round, register: u64) -> u64 {
+    // The two that half-precision kernels are full of have a quick way.
+    match (Half::of(from), Half::of(to)) {
+        (Some(half), _) if to == f32::TYPE => return (half.value(register) as f32).to_register(),
+        (_, Some(half)) if from == f32::TYPE && mode == Round::NearestTiesToEven => {
+            return half.nearest(f32::from_register(register).into());
+        }
+        _ => {}
+    }
     let exact: Double = with_format!(from, F => read::<F>(register).convert(&mut false).value);
     with_format!(to, F => {
         let rounded: F = exact.convert_r(mode, &mut false).value;

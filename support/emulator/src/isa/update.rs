@@ -1,6 +1,6 @@
 use warpwise_ptx::Type;
 
-use crate::compute::{Update, Value};
+use crate::compute::{Half, Update, Value};
 use crate::decode::{Decoded, Decoder};
 
 /// Takes the operation of an `atom`, a `red` or a `redux`.
@@ -15,6 +15,14 @@ pub fn take_update(d: &mut Decoder, ty: Type) -> Decoded<Update> {
     Ok(match d.require_any(&names)? {
         "add" if ty == f32::TYPE => Update::AddF32,
         "add" if ty == f64::TYPE => Update::AddF64,
+        "add" if d.take("noftz") => Update::AddHalves {
+            half: if d.name.contains(".bf16") {
+                Half::BF16
+            } else {
+                Half::F16
+            },
+            is_pair: ty == Type::HalfPair,
+        },
         _ if !is_integer => return d.unsupported_type(),
         "add" => Update::Add,
         "inc" => Update::Increment,

@@ -24,6 +24,8 @@ pub struct DeviceView<'a> {
     pub textures: &'a FxHashMap<u64, Texture>,
     pub heap: Option<&'a (u64, Mutex<Heap>)>,
     pub cores: usize,
+    /// Where a cooperative launch keeps the barrier of its grid, or else 0.
+    pub grid_workspace: u64,
 }
 
 pub struct Job<'a> {
@@ -165,10 +167,5 @@ fn param_buffer((position, bytes): (usize, &Vec<u8>)) -> Option<Buffer> {
 }
 
 fn shared_bytes(program: &Program, launch: &Launch) -> u64 {
-    let fixed: u32 = program
-        .shared
-        .iter()
-        .filter_map(|variable| variable.bytes)
-        .sum();
-    u64::from(fixed) + u64::from(launch.dynamic_shared_bytes)
+    u64::from(program.static_shared_bytes()) + u64::from(launch.dynamic_shared_bytes)
 }

@@ -3,6 +3,7 @@
 mod error;
 mod names;
 mod statics;
+mod vectors;
 
 pub use error::LoadError;
 pub use names::readable_name;
@@ -40,6 +41,7 @@ impl Loaded {
     pub fn new(ptx: &str, memory: &mut GlobalMemory, budget: u64) -> Result<Self, LoadError> {
         let mut syntax: warpwise_ptx::Module = warpwise_ptx::parse(ptx)?;
         statics::hoist(&mut syntax);
+        syntax.functions.iter_mut().for_each(vectors::split);
         if syntax.address_size != Some(64) {
             let reason = "the module must say `.address_size 64`";
             return Err(LoadError::unsupported(".address_size", 1, reason));

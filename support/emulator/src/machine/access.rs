@@ -204,7 +204,7 @@ impl<'a> Executor<'a, '_> {
     }
 
     #[inline(always)]
-    fn footprint(&self, access: &Access, elements: usize, lanes: Mask) -> Footprint {
+    pub fn footprint(&self, access: &Access, elements: usize, lanes: Mask) -> Footprint {
         let bases = self.warp.registers.read(access.base);
         Footprint::new(
             access.space,

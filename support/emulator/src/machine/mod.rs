@@ -6,6 +6,7 @@ mod barrier;
 mod block;
 mod call;
 mod collective;
+mod copy;
 mod counting;
 mod faults;
 mod paths;

@@ -1,5 +1,6 @@
 //! One warp, and the loop that executes its instructions.
 
+use std::collections::VecDeque;
 use std::hash::{BuildHasher, Hash, Hasher};
 
 use rustc_hash::FxBuildHasher;
@@ -7,6 +8,7 @@ use rustc_hash::FxBuildHasher;
 use super::Watchers;
 use super::barrier::Waiter;
 use super::block::Activity;
+use super::copy::PendingCopy;
 use super::counting::HeldAdds;
 use super::paths::{Path, Paths, Place};
 use super::stall::Cycle;
@@ -32,6 +34,7 @@ pub struct Warp {
     pub at_barrier: Vec<Waiter>,
     /// Paths at a shuffle, vote or warp barrier whose other members have not come yet.
     pub at_collective: Vec<Path>,
+    pub copies: VecDeque<PendingCopy>,
     /// The instruction and the lane that last spun.
     pub last_spin: Option<(Pc, usize)>,
     /// How often it has let the others go first; see [`Executor::gives_way`].
@@ -48,6 +51,7 @@ impl Warp {
             paths: Paths::default(),
             at_barrier: Vec::new(),
             at_collective: Vec::new(),
+            copies: VecDeque::new(),
             last_spin: None,
             times_given_way: 0,
             polls: Cycle::default(),
@@ -71,6 +75,7 @@ impl Warp {
         });
         self.at_barrier.clear();
         self.at_collective.clear();
+        self.copies.clear();
         self.last_spin = None;
         self.times_given_way = 0;
         self.polls = Cycle::default();
@@ -198,6 +203,7 @@ impl Executor<'_, '_> {
                 Op::Store(access, from) => self.store(pc, lanes, access, from)?,
                 Op::Atomic(atomic) => self.atomic(pc, lanes, atomic)?,
                 Op::Texture(fetch) => self.fetch(pc, lanes, fetch)?,
+                Op::AsyncCopy(part) => self.copy_asynchronously(pc, lanes, part)?,
                 Op::Fence(_) => self.fence(),
                 &Op::Branch { target, rejoin } if lanes != path.lanes => {
                     self.diverge(path, lanes, target, rejoin);
@@ -279,6 +285,7 @@ impl Executor<'_, '_> {
             Special::LaneMask(mask) => Row::from_fn(|lane| mask(1 << lane).into()),
             Special::DynamicSharedBytes => Row::splat(launch.dynamic_shared_bytes.into()),
             Special::Clock => Row::splat(self.activity.instructions),
+            Special::GridWorkspace { shift } => Row::splat(self.job.device.grid_workspace >> shift),
             Special::Constant(value) => Row::splat(value),
         };
         self.warp.registers.write(into, &values, lanes);

@@ -26,6 +26,8 @@ pub enum Spread {
     Bitwise,
     /// Also all above them, as by a carry.
     Upward,
+    /// All of each number of so many bits that it goes into, in any lane.
+    Parts(u32),
     Whole,
 }
 

@@ -29,5 +29,6 @@ pub fn kernel(module: &Loaded, index: u32) -> Result<Program, LoadError> {
         kernel,
         shared: linker.shared,
         uses_heap: linker.uses_heap,
+        uses_grid: linker.uses_grid,
     })
 }

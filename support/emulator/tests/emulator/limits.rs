@@ -7,12 +7,12 @@ use crate::rig::{Rig, kernel_around};
 
 #[test]
 fn an_unsupported_instruction_refuses_only_its_kernel() {
-    let ptx = kernel_around(".loc 1 12 3\n mma.sync.aligned.m8n8k4.f64 {%d0}, {%d1};")
+    let ptx = kernel_around(".loc 1 12 3\n wgmma.fence.sync.aligned;")
         + "\n.entry other() { ret; }\n.file 1 \"tensor.cu\"";
     let module = Rig::new(&ptx).module;
     assert_eq!(
         module.kernel("test").err().unwrap().to_string(),
-        "the emulator cannot run `mma.sync.aligned.m8n8k4.f64` at PTX line 8 (tensor.cu:12): \
+        "the emulator cannot run `wgmma.fence.sync.aligned` at PTX line 8 (tensor.cu:12): \
          this instruction is not supported"
     );
     assert!(module.kernel("other").is_ok());
@@ -26,7 +26,7 @@ fn an_unsupported_instruction_refuses_only_its_kernel() {
 fn refusals_name_their_cause() {
     for (code, cause) in [
         ("add.relu.s32 %r0, 1, 2;", "`.relu` is not supported"),
-        ("add.f16 %h0, %h1, %h2;", "not supported for this type"),
+        ("add.u8 %h0, %h1, %h2;", "not supported for this type"),
         ("add.s32 %r0, 1;", "too few operands"),
         ("neg.s32 %r0, 1, 2;", "too many operands"),
         ("mov.u32 %r4, 1;", "`%r4` is not a declared register"),

@@ -8,3 +8,4 @@ mod memory;
 mod mistakes;
 mod patterns;
 mod rig;
+mod tensors;

@@ -3,7 +3,7 @@
 use warpwise_emulator::FindingKind::{self, *};
 use warpwise_emulator::{Budgets, Finding, Outcome, Space};
 
-use crate::rig::{Rig, marked_line};
+use crate::rig::{Rig, kernel_around, marked_line};
 
 fn rig() -> Rig {
     let mut rig = Rig::new(include_str!("../kernels/mistakes.ptx"));
@@ -365,4 +365,41 @@ fn endless_recursion() {
         OverBudget,
         &["recurse"],
     );
+}
+
+#[test]
+fn a_barrier_that_ptx_leaves_undefined() {
+    let by_warp = |first: &str, second: &str| {
+        format!(
+            "mov.u32 %r0, %tid.x; setp.lt.u32 %p0, %r0, 32; @%p0 bra first;
+            {second} ret; first: {first}"
+        )
+    };
+    for (code, words) in [
+        ("mov.u32 %r0, 16; bar.sync %r0;".into(), "above 15"),
+        (
+            "mov.u32 %r0, 48; bar.sync 1, %r0;".into(),
+            "not whole warps",
+        ),
+        (
+            by_warp("bar.sync 1, 64;", "bar.sync 1, 96;"),
+            "different numbers",
+        ),
+        (
+            by_warp("barrier.sync 1;", "barrier.red.or.pred %p1, 1, %p0;"),
+            "counts votes",
+        ),
+        (
+            "mov.u32 %r0, %laneid; setp.lt.u32 %p0, %r0, 16; selp.b32 %r1, 0xffff, -1, %p0;
+            vote.sync.any.pred %p1, %p0, %r1;"
+                .into(),
+            "different masks",
+        ),
+    ] {
+        let mut rig = Rig::new(&kernel_around(&code));
+        rig.tools.check = true;
+        let findings = rig.launch("test", 1, 64, &[&0u64]).findings;
+        assert_eq!(findings[0].kind, BarrierDivergence);
+        assert!(findings[0].message.contains(words), "{}", findings[0]);
+    }
 }

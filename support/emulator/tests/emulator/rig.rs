@@ -10,6 +10,7 @@ pub struct Rig {
     pub module: Module,
     pub tools: Tools,
     pub dynamic_shared_bytes: u32,
+    pub is_cooperative: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -66,6 +67,7 @@ impl Rig {
             module,
             tools: Tools::default(),
             dynamic_shared_bytes: 0,
+            is_cooperative: false,
         }
     }
 
@@ -120,7 +122,10 @@ impl Rig {
             tools: self.tools,
             progress: None,
         };
-        self.device.launch(&kernel, &launch)
+        match self.is_cooperative {
+            true => self.device.launch_cooperatively(&kernel, &launch),
+            false => self.device.launch(&kernel, &launch),
+        }
     }
 
     /// A launch that must end without a fault or a finding.

@@ -139,7 +139,10 @@ impl Garbage<'_, '_> {
         let whole: u64 = bits_of(spot.bytes);
         let mut old: Trace = self.trace_at(step, spot);
         let unwritten: u64 = self.unwritten(step, spot).0;
-        if unwritten != 0 && atomic.update != Update::Exchange {
+        // Cooperative groups give a word of shared memory its value one bit at a time.
+        let is_bitwise: bool = matches!(atomic.update, Update::And | Update::Or)
+            && self.stored(step, spot.buffer).is_some();
+        if unwritten != 0 && atomic.update != Update::Exchange && !is_bitwise {
             if unwritten == whole {
                 self.blame(step, spot.lane, old.birth, &Use::Update);
             }
@@ -147,10 +150,14 @@ impl Garbage<'_, '_> {
         }
         let [b, c]: [Trace; 2] = (atomic.operands)
             .map(|source: Source| self.block.marks[step.warp].get_of(step, source, spot.lane));
+        let operand: u64 = step.registers.read(atomic.operands[0])[spot.lane];
         let new: Trace = match atomic.update {
-            Update::Exchange => b.at(b.bits & whole),
+            Update::Exchange => b,
+            Update::And => old.at(old.bits & operand).join(b),
+            Update::Or => old.at(old.bits & !operand).join(b),
             _ => old.join(b).join(c).smeared(whole),
         };
+        let new: Trace = new.at(new.bits & whole);
         self.put(step, &[(spot, new)]);
         for result in step.op().results() {
             self.block.marks[step.warp].set(step, result, spot.lane, old);

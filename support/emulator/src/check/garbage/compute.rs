@@ -29,6 +29,13 @@ pub fn spread(marks: &mut Marks, step: &mut Step, flow: &Flow, lanes: Mask) {
             operands.push((cell, read(step.registers, cell), garbage));
         }
     }
+    let mut lanes: Mask = lanes;
+    if let Spread::Parts(_) = flow.spread {
+        // It may go to any lane.
+        let all: Trace = joined.iter().copied().fold(Trace::default(), Trace::join);
+        joined = joined.map(|own: Trace| if own.is_garbage() { own } else { all });
+        lanes = step.lanes;
+    }
     let changed: Vec<Row> = match flow.spread {
         Spread::Whole => vec![Row::splat(u64::MAX); flow.writes.len()],
         _ => changed_bits(step, flow, lanes, &operands),
@@ -39,6 +46,7 @@ pub fn spread(marks: &mut Marks, step: &mut Step, flow: &Flow, lanes: Mask) {
             let (trace, bits): (Trace, u64) = (joined[lane], changed[lane]);
             let trace: Trace = match flow.spread {
                 Spread::Bitwise => trace.at(bits & width),
+                Spread::Parts(part) => trace.smeared(whole_parts(bits, part) & width),
                 _ => trace.smeared((bits | bits.wrapping_neg()) & width),
             };
             marks.set(step, cell, lane, trace);
@@ -46,13 +54,19 @@ pub fn spread(marks: &mut Marks, step: &mut Step, flow: &Flow, lanes: Mask) {
     }
 }
 
+fn whole_parts(bits: u64, part: u32) -> u64 {
+    let parts = (0..64 / part).map(|index: u32| u64::MAX >> (64 - part) << (index * part));
+    parts.filter(|part: &u64| part & bits != 0).sum()
+}
+
 /// For each result, the bits that differ between some of the tries.
 fn changed_bits(step: &mut Step, flow: &Flow, lanes: Mask, operands: &[Operand]) -> Vec<Row> {
     let actual: Vec<Row> = results(step, flow, lanes, &[], 0);
     let mut changed: Vec<Row> = vec![Row::default(); actual.len()];
     // Each alone, since two may cancel; and all together, since one may mask another.
-    let together: Option<&[Operand]> = (operands.len() > 1).then_some(operands);
-    for varied in operands.chunks(1).chain(together) {
+    let is_enough: bool = operands.len() == 1 || matches!(flow.spread, Spread::Parts(_));
+    let alone: &[Operand] = if is_enough { &[] } else { operands };
+    for varied in alone.chunks(1).chain([operands]) {
         for fill in [0, u64::MAX] {
             let tried: Vec<Row> = results(step, flow, lanes, varied, fill);
             for ((changed, tried), actual) in changed.iter_mut().zip(tried).zip(&actual) {

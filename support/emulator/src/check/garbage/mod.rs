@@ -5,12 +5,14 @@
 
 mod access;
 mod compute;
+mod copy;
 mod exchange;
 mod marks;
 mod stored;
 mod trace;
 mod words;
 
+pub use copy::Cargo;
 pub use stored::Stored;
 
 use super::meetings::Meetings;
@@ -127,9 +129,15 @@ impl Garbage<'_, '_> {
                     marks.set(step, cell, lane, trace.smeared(width));
                 }
             }
-        } else if !matches!(step.op(), Op::Compute(_) | Op::Special(..)) {
-            self.require(step, guard, path, &Use::Branch);
-            self.require_operands(step);
+            return;
+        }
+        match step.op() {
+            Op::Compute(_) | Op::Special(..) => {}
+            Op::Branch { .. } => self.require(step, guard, path, &Use::Branch),
+            _ => {
+                self.require(step, guard, path, &Use::Branch);
+                self.require_operands(step);
+            }
         }
     }
 

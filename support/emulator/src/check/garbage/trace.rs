@@ -28,6 +28,8 @@ pub enum Cause {
     Buffer { address: u64, bytes: u32 },
     /// With its index, if its array is known.
     Local(Option<i32>),
+    /// An asynchronous copy is on its way to this address.
+    Copy(u64),
     /// A shuffle from this lane.
     Lane(u8, Absence),
 }

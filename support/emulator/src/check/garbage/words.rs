@@ -110,6 +110,19 @@ fn source(
             format!("{verb} it"),
             "a thread's own arrays start as garbage: fill this one where it is declared",
         ),
+        Cause::Copy(address) => {
+            let target: Option<Element> = step
+                .buffer_at(address)
+                .map(|one: &Buffer| one.element(address, 4));
+            let name: String =
+                target.map_or("it".into(), |one: Element| format!("`{}`", one.buffer));
+            (
+                "shared memory is read while an asynchronous copy to it may still be on its way"
+                    .into(),
+                format!("starts the copy to {name}"),
+                "commit the copy and wait for it; other threads then need a barrier as well",
+            )
+        }
         Cause::Variable => (
             "a variable is used before it is given a value".into(),
             "uses it".into(),

@@ -14,6 +14,9 @@ use crate::program::{BARRIERS, Barrier, Bypass, Pc};
 const CURE: &str = "move the barrier out of the `if`, and let every thread go round a loop with a \
     barrier equally often";
 
+/// A thread, and what it does.
+type Part = (Actor, &'static str);
+
 /// Lanes that wait at a barrier together.
 pub struct Arrival<'a> {
     pub warp: usize,
@@ -32,7 +35,7 @@ impl Meetings {
         let Some(first) = arrivals.first() else {
             return;
         };
-        let mistake: Option<(&str, &str, [(Actor, &str); 2])> = (arrivals.iter())
+        let mistake: Option<(&str, &str, [Part; 2])> = (arrivals.iter())
             .find_map(|other: &Arrival| {
                 let (message, cure): (&str, &str) = mismatch(first, other)?;
                 let waiting = |one: &Arrival| (self.first_of(one), "waits");
@@ -49,7 +52,7 @@ impl Meetings {
                 ))
             });
         if let Some((message, cure, parts)) = mistake {
-            let pcs: [Pc; 2] = parts.map(|(actor, _): (Actor, &str)| actor.pc);
+            let pcs: [Pc; 2] = parts.map(|(actor, _): Part| actor.pc);
             report.add((BarrierDivergence, pcs), 0, || {
                 let mut finding: Finding = Finding::new(BarrierDivergence, message, cure);
                 (finding.labels).extend(parts.map(|(actor, action)| actor.label(job, action)));

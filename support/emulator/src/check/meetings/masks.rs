@@ -5,7 +5,7 @@ use crate::FindingKind::BarrierDivergence;
 use crate::check::report::Report;
 use crate::check::step::{Actor, Step};
 use crate::compute::Collective;
-use crate::lanes::{self, LANES, Mask};
+use crate::lanes::{self, ALL, LANES, Mask};
 use crate::program::Pc;
 
 /// Lanes that are at one such instruction together.
@@ -26,6 +26,12 @@ impl Party<'_> {
 
 /// Each lane must be in its own mask, and all that it names must use the same mask and instruction.
 pub fn compare_masks<'p>(step: &mut Step, parties: &[Party<'p>], live: Mask, report: &mut Report) {
+    if let Some(party) = parties
+        .first()
+        .filter(|one: &&Party| one.collective.needs_whole_warp)
+    {
+        require_whole_warp(step, party, report);
+    }
     // The lanes of one party that have one mask.
     let mut groups: Vec<(&Party, Mask, Mask)> = Vec::new();
     for party in parties {
@@ -62,6 +68,21 @@ pub fn compare_masks<'p>(step: &mut Step, parties: &[Party<'p>], live: Mask, rep
         let pcs: [Pc; 2] = parts.map(|part| part.0.pc);
         return report.add((BarrierDivergence, pcs), 0, || describe(step, parts));
     }
+}
+
+fn require_whole_warp(step: &mut Step, party: &Party, report: &mut Report) {
+    if party.lanes == ALL {
+        return;
+    }
+    party.take_over(step);
+    let actor: Actor = step.actor(lanes::first(party.lanes));
+    report.add((BarrierDivergence, [actor.pc; 2]), 0, || {
+        let (absent, name): (usize, &str) = (lanes::first(!party.lanes), &party.collective.name);
+        let message: String =
+            format!("`{name}` needs a whole warp, and lane {absent} is not there");
+        let cure: &str = "make blocks of whole warps, and let a warp's lanes all take the same way";
+        Finding::new(BarrierDivergence, message, cure).with(actor.label(step.job, "comes to it"))
+    });
 }
 
 fn describe(step: &Step, parts: [(Actor, &Collective, Mask); 2]) -> Finding {

@@ -2,7 +2,8 @@
 //!
 //! A lock passes one clock through every thread of a grid, each adding an entry. Were it a plain
 //! map, that would take quadratic time. It is a trie whose versions share their nodes, so a merge
-//! looks only at where two versions differ.
+//! looks only at where two versions differ. Keys branch from their highest bit down, so those of
+//! neighbouring threads share a path that stays in the host's cache.
 
 use std::sync::Arc;
 
@@ -19,7 +20,7 @@ struct Node {
 }
 
 enum Content {
-    Leaf { hash: u64, time: u32 },
+    Leaf { key: u64, time: u32 },
     Branch([Knowledge; FAN_OUT]),
 }
 
@@ -51,11 +52,11 @@ impl Knowledge {
 
     /// 0 if nothing is known of `key`.
     pub fn time(&self, key: u64) -> u32 {
-        let (wanted, mut knowledge) = (hash(key), self);
+        let (wanted, mut knowledge): (u64, &Self) = (key, self);
         for depth in 0.. {
             match knowledge.content() {
                 Some(Content::Branch(children)) => knowledge = &children[digit(wanted, depth)],
-                Some(&Content::Leaf { hash, time }) if hash == wanted => return time,
+                Some(&Content::Leaf { key, time }) if key == wanted => return time,
                 _ => break,
             }
         }
@@ -63,15 +64,8 @@ impl Knowledge {
     }
 
     pub fn add(&mut self, key: u64, time: u32, library: &Library) {
-        if time > self.time(key) {
-            *self = self.merged(
-                &library.node(Content::Leaf {
-                    hash: hash(key),
-                    time,
-                }),
-                0,
-                library,
-            );
+        if time > 0 && time > self.time(key) {
+            *self = self.merged(&library.node(Content::Leaf { key, time }), 0, library);
         }
     }
 
@@ -98,12 +92,12 @@ impl Knowledge {
             (_, None) => return self.clone(),
             _ if self.is_same(other) => return other.clone(),
             (
-                Some(Content::Leaf { hash, time }),
+                Some(Content::Leaf { key, time }),
                 Some(Content::Leaf {
-                    hash: theirs,
+                    key: theirs,
                     time: their_time,
                 }),
-            ) if hash == theirs => {
+            ) if key == theirs => {
                 return if time > their_time {
                     self.clone()
                 } else {
@@ -126,7 +120,7 @@ impl Knowledge {
     fn child(&self, depth: u32, wanted: usize) -> &Self {
         match self.content() {
             Some(Content::Branch(children)) => &children[wanted],
-            Some(&Content::Leaf { hash, .. }) if digit(hash, depth) == wanted => self,
+            Some(&Content::Leaf { key, .. }) if digit(key, depth) == wanted => self,
             _ => &Self(None),
         }
     }
@@ -140,11 +134,6 @@ impl Knowledge {
     }
 }
 
-/// The factor is odd, so no two keys have the same hash.
-fn hash(key: u64) -> u64 {
-    key.wrapping_mul(0x9E37_79B9_7F4A_7C15)
-}
-
-fn digit(hash: u64, depth: u32) -> usize {
-    (hash << (depth * DIGIT_BITS) >> (64 - DIGIT_BITS)) as usize
+fn digit(key: u64, depth: u32) -> usize {
+    (key << (depth * DIGIT_BITS) >> (64 - DIGIT_BITS)) as usize
 }

@@ -17,6 +17,7 @@ use rustc_hash::FxHashMap;
 use super::report::Report;
 use super::step::{Step, thread};
 use crate::Space;
+use crate::job::Job;
 use crate::lanes::{self, Mask, Row};
 use crate::memory::{Buffer, Footprint};
 use crate::program::{Access, Op, Order, Scope};
@@ -63,9 +64,9 @@ pub struct BlockRaces {
 }
 
 impl BlockRaces {
-    pub fn new(number: u64, threads: u32) -> Self {
+    pub fn new(job: &Job, number: u64) -> Self {
         Self {
-            order: BlockOrder::new(number, threads),
+            order: BlockOrder::new(number, job.blocks, job.threads),
             ..Self::default()
         }
     }

@@ -71,6 +71,8 @@ impl Record {
 #[derive(Default)]
 pub struct BlockOrder {
     block: u64,
+    /// The bits above the grid's highest key. Left in, they would lengthen each path of a `Knowledge`.
+    spare_bits: u32,
     pub last_barrier: u32,
     now: u32,
     warps: Vec<WarpOrder>,
@@ -118,10 +120,11 @@ impl Messages {
 }
 
 impl BlockOrder {
-    pub fn new(block: u64, threads: u32) -> Self {
+    pub fn new(block: u64, blocks: u64, threads: u32) -> Self {
         let warps = vec![WarpOrder::default(); (threads as usize).div_ceil(LANES)];
         Self {
             block,
+            spare_bits: blocks.leading_zeros().saturating_sub(KEY_BITS),
             now: 1,
             warps,
             ..Self::default()
@@ -147,9 +150,15 @@ impl BlockOrder {
 
     #[inline(always)]
     pub fn surely_precedes(&self, earlier: Record, later: Record) -> bool {
+        self.precedes_by_barrier(earlier, later)
+            || self.has_fenced() && self.knows_beyond(earlier.time, earlier, later, KNOWN)
+    }
+
+    /// All there is to it until a thread has fenced.
+    #[inline(always)]
+    pub fn precedes_by_barrier(&self, earlier: Record, later: Record) -> bool {
         earlier.plainly_precedes(later, self.last_barrier)
             || earlier.distance(later) == 1 && self.precedes_in_warp(earlier, later)
-            || self.has_fenced() && self.knows_beyond(earlier.time, earlier, later, KNOWN)
     }
 
     /// Whether the thread has had a signal, and no fence since.
@@ -181,9 +190,10 @@ impl BlockOrder {
         let (block, thread) = (earlier.block() << KEY_BITS, u64::from(earlier.thread()));
         let keys = [BLOCK_KEY, FIRST_WARP_KEY + thread / LANES as u64, thread];
         let sources = [&self.common, &self.threads[later.thread() as usize]];
-        sources
-            .iter()
-            .any(|from| keys.iter().any(|key| time < part(from).time(block | key)))
+        sources.iter().any(|from| {
+            keys.iter()
+                .any(|key| time < part(from).time((block | key) << self.spare_bits))
+        })
     }
 
     /// Whether what precedes one lane of the warp precedes all, each lane's own accesses aside.
@@ -252,8 +262,8 @@ impl BlockOrder {
             last_barrier,
             heard,
         } = &self.warps[warp];
-        released.add(self.key(BLOCK_KEY), self.last_barrier, library);
-        let warp_key = self.key(FIRST_WARP_KEY + warp as u64);
+        released.add(self.known_as(BLOCK_KEY), self.last_barrier, library);
+        let warp_key = self.known_as(FIRST_WARP_KEY + warp as u64);
         released.add(
             warp_key,
             if lanes == ALL { now } else { *last_barrier },
@@ -261,7 +271,7 @@ impl BlockOrder {
         );
         if lanes != ALL {
             for (lane, time) in latest(heard, lanes, now).into_iter().enumerate() {
-                released.add(self.key(thread(warp, lane).into()), time, library);
+                released.add(self.known_as(thread(warp, lane).into()), time, library);
             }
         }
         for lane in lanes::each(lanes) {
@@ -310,7 +320,7 @@ impl BlockOrder {
         let mut pool = self.pool(threads(), library);
         for warp in lanes::each(warps) {
             pool.known
-                .add(self.key(FIRST_WARP_KEY + warp as u64), now, library);
+                .add(self.known_as(FIRST_WARP_KEY + warp as u64), now, library);
         }
         threads().for_each(|thread| *self.messages(thread) = pool.clone());
     }
@@ -330,6 +340,10 @@ impl BlockOrder {
     #[inline]
     fn key(&self, member: u64) -> u64 {
         self.block << KEY_BITS | member
+    }
+
+    fn known_as(&self, member: u64) -> u64 {
+        self.key(member) << self.spare_bits
     }
 
     fn tick(&mut self) -> u32 {

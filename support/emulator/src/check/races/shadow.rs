@@ -113,11 +113,16 @@ impl Shadow {
             footprint.lanes
         };
         // A copy of the loop for each of the commonest cases, in which the role's tables fold away.
-        match (role, footprint.bytes) {
-            (Role::Read, 4) => self.file(touch, lanes, (Role::Read, 4), order, &mut race),
-            (Role::Write, 4) => self.file(touch, lanes, (Role::Write, 4), order, &mut race),
-            (Role::Update, 4) => self.file(touch, lanes, (Role::Update, 4), order, &mut race),
-            other => self.file(touch, lanes, other, order, &mut race),
+        let race: &mut dyn FnMut(Party, Party, u64) = &mut race;
+        match (role, footprint.bytes, order.has_fenced()) {
+            (Role::Read, 4, false) => self.file(touch, lanes, (Role::Read, 4, false), order, race),
+            (Role::Write, 4, false) => {
+                self.file(touch, lanes, (Role::Write, 4, false), order, race)
+            }
+            (Role::Update, 4, false) => {
+                self.file(touch, lanes, (Role::Update, 4, false), order, race)
+            }
+            other => self.file(touch, lanes, other, order, race),
         }
     }
 
@@ -126,7 +131,7 @@ impl Shadow {
         &mut self,
         touch: &Touch,
         lanes: Mask,
-        (role, bytes): (Role, u32),
+        (role, bytes, has_fenced): (Role, u32, bool),
         order: &BlockOrder,
         race: &mut dyn FnMut(Party, Party, u64),
     ) {
@@ -135,20 +140,22 @@ impl Shadow {
             let (address, record) = (touch.footprint.addresses[lane], by_lane_zero.by_lane(lane));
             let offset = address - touch.buffer.base();
             let page = self.page(offset, bytes, role);
-            let mut rival = None;
+            let precedes = |earlier: Record| match has_fenced {
+                true => order.precedes(earlier, record),
+                false => order.precedes_by_barrier(earlier, record),
+            };
+            let (mut rival, mut doubt): (Option<Party>, Option<Party>) = (None, None);
             for unit in page.units(offset, bytes) {
                 if rival.is_none() {
-                    rival = page.find_rival(unit, role, order, record);
+                    rival = page.find_rival(unit, (record, role), precedes);
                 }
-                page.keep(
-                    unit,
-                    role,
-                    record,
-                    #[inline(always)]
-                    |earlier| order.precedes(earlier, record),
-                );
+                if has_fenced && rival.is_none() && doubt.is_none() && order.has_glimpsed(record) {
+                    let surely = |earlier: Record| order.surely_precedes(earlier, record);
+                    doubt = page.find_rival(unit, (record, role), surely);
+                }
+                page.keep(unit, role, record, precedes);
             }
-            if let Some(rival) = rival {
+            if let Some(rival) = rival.or(doubt) {
                 race(rival, (record, role), address);
             }
         }
@@ -282,30 +289,26 @@ impl Page {
     fn find_rival(
         &self,
         unit: usize,
-        role: Role,
-        order: &BlockOrder,
-        record: Record,
+        (record, role): Party,
+        precedes: impl Fn(Record) -> bool,
     ) -> Option<Party> {
-        let can_race = |(earlier, rival): Party| {
-            !(role.agrees_in_block(rival) && earlier.block() == record.block())
-        };
-        let race: Option<Party> = self.find(
+        self.find(
             unit,
             role.rivals(),
             #[inline(always)]
-            |party: Party| !order.precedes(party.0, record) && can_race(party),
-        );
-        if race.is_some() || !order.has_glimpsed(record) {
-            return race;
-        }
-        self.find(unit, role.rivals(), |party: Party| {
-            !order.surely_precedes(party.0, record) && can_race(party)
-        })
+            |(earlier, rival): Party| {
+                !(precedes(earlier)
+                    || role.agrees_in_block(rival) && earlier.block() == record.block())
+            },
+        )
     }
 
     #[inline(always)]
     fn find(&self, unit: usize, roles: &[Role], test: impl Fn(Party) -> bool) -> Option<Party> {
         for &role in roles {
+            if self.records[role as usize].is_empty() {
+                continue;
+            }
             let kept: usize = role.records_kept();
             let records: Option<&[Record]> =
                 self.records[role as usize].get(unit * kept..(unit + 1) * kept);

@@ -3,6 +3,7 @@
 use super::Words;
 use super::value::Lane;
 use crate::program::Term;
+use crate::{Element, Space};
 
 /// `None` unless `message` is `index(name, index, length)` or `range(name, start, end, length)`.
 pub fn explain(lane: &Lane, message: &[Term]) -> Option<Words> {
@@ -29,6 +30,7 @@ fn undefined() -> Words {
     Words {
         message: "a bounds check fails for an index that is in bounds, so the kernel has undefined behaviour".into(),
         action: "stops".into(),
+        element: None,
         cure: "look at the `unsafe` code after it, such as a read of a variable that was never written",
     }
 }
@@ -78,6 +80,14 @@ fn outside(what: &str, name: &str, place: u64, length: u64, written: &str) -> Wo
     Words {
         message: format!("{what} lies {side} of {slice} has {length} {noun}"),
         action,
+        // A panic knows no more of a slice than its name and its length.
+        element: (!name.is_empty()).then(|| Element {
+            space: Space::Global,
+            buffer: name.into(),
+            index: place as i64,
+            length,
+            element_bytes: 1,
+        }),
         cure: if (place as i64) < 0 || has_wrapped {
             "guard the index against falling below zero"
         } else {

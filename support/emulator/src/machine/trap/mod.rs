@@ -7,7 +7,7 @@ mod value;
 use super::warp::Executor;
 use crate::lanes::{self, Mask};
 use crate::program::{Panic, Pc, Term, Trap};
-use crate::{Finding, FindingKind, Label, SourceLine};
+use crate::{Element, Finding, FindingKind, Label};
 use value::Lane;
 
 /// The parts of a finding.
@@ -15,6 +15,7 @@ struct Words {
     message: String,
     action: String,
     cure: &'static str,
+    element: Option<Element>,
 }
 
 impl Executor<'_, '_> {
@@ -28,9 +29,13 @@ impl Executor<'_, '_> {
         let failed = |panic: &&Panic| lane.holds(panic.condition);
         let words: Words = match trap.panics.iter().find(failed) {
             Some(panic) => explain(&lane, &panic.message),
-            None => bare(label.location.source.as_ref()),
+            None => bare(label.location.is_rust()),
         };
-        Finding::new(FindingKind::Trap, words.message, words.cure).with(Label {
+        let finding: Finding = Finding {
+            element: words.element,
+            ..Finding::new(FindingKind::Trap, words.message, words.cure)
+        };
+        finding.with(Label {
             action: words.action,
             ..label
         })
@@ -41,16 +46,17 @@ fn explain(lane: &Lane, message: &[Term]) -> Words {
     bounds::explain(lane, message).unwrap_or_else(|| Words {
         message: format!("the kernel panicked: {}", format::message(lane, message)),
         action: "panics".into(),
+        element: None,
         cure: "find out why that is so for this thread",
     })
 }
 
 /// C's `__trap()`, or a panic that the build could not read.
-fn bare(source: Option<&SourceLine>) -> Words {
-    let is_rust: bool = source.is_some_and(|source: &SourceLine| source.file.ends_with(".rs"));
+fn bare(is_rust: bool) -> Words {
     Words {
         message: "the kernel trapped".into(),
         action: "stops".into(),
+        element: None,
         cure: if is_rust {
             "a Rust panic ends in a trap: look for an index out of range or a failed assertion"
         } else {

@@ -111,18 +111,17 @@ impl Device {
         bytes: u64,
         format: TexelFormat,
     ) -> Result<u64, MemoryError> {
-        self.memory.buffer_mut(address, bytes)?;
-        let TexelFormat { channels, .. } = format;
-        let texel_bytes = 4 * u64::from(channels);
-        if !matches!(channels, 1 | 2 | 4) || !address.is_multiple_of(texel_bytes) {
-            return Err(MemoryError::InvalidRange { address, bytes });
+        self.add_texture(Texture::linear(address, bytes, format))
+    }
+
+    /// Makes a texture object, and returns its handle.
+    pub fn add_texture(&mut self, texture: Texture) -> Result<u64, MemoryError> {
+        let address: u64 = texture.address;
+        if !texture.is_well_formed() {
+            return Err(MemoryError::InvalidRange { address, bytes: 0 });
         }
+        self.memory.buffer_mut(address, texture.bytes())?;
         self.textures_made += 1;
-        let texture = Texture {
-            address,
-            texels: bytes / texel_bytes,
-            channels,
-        };
         self.textures.insert(self.textures_made, texture);
         Ok(self.textures_made)
     }

@@ -63,6 +63,7 @@ pub use device::Device;
 pub use finding::{Finding, FindingKind, Label, Location, SourceLine, Thread};
 pub use launch::{Launch, Outcome, Tools};
 pub use load::LoadError;
+pub use memory::{AddressMode, Geometry, Sampling, Texture};
 pub use memory::{Element, MemoryError, Space, TexelFormat, TexelKind};
 pub use module::{Kernel, Module};
 pub use profile::{Counters, LineProfile, Profile, SampleAccess};

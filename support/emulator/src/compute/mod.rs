@@ -6,7 +6,9 @@ mod collective;
 mod half;
 mod matrix;
 mod nan;
+pub mod sampling;
 mod special;
+pub mod texel;
 mod value;
 
 pub use apply::{Compute, add, all_lanes, each_lane, map, map2, map3, test};

@@ -83,11 +83,6 @@ pub struct Integer {
 }
 
 impl Integer {
-    pub const WORD: Self = Self {
-        bits: 32,
-        is_signed: false,
-    };
-
     /// Any type that is not a signed integer counts as unsigned.
     pub fn of(ty: Type) -> Self {
         Self {

@@ -38,16 +38,6 @@ impl Executor<'_, '_> {
         Finding::new(OutOfBounds, message, cure).with(self.label(pc, lanes, "calls"))
     }
 
-    pub fn unknown_texture(&self, pc: Pc, lanes: Mask, handle: u64) -> Finding {
-        let cure = "create the texture object before the launch, and destroy it afterwards";
-        Finding::new(
-            OutOfBounds,
-            format!("{handle:#x} is not a texture object"),
-            cure,
-        )
-        .with(self.label(pc, lanes, "fetches from it"))
-    }
-
     /// Explains why the one lane of `footprint` has no target.
     pub fn bad_access(&self, intent: Intent, footprint: &Footprint) -> Finding {
         let (address, bytes) = (footprint.first(), footprint.bytes);

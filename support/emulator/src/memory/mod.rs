@@ -18,7 +18,7 @@ pub use footprint::{Footprint, Shape};
 pub use global::{GlobalMemory, MemoryError};
 pub use heap::Heap;
 pub use local::LocalMemory;
-pub use texture::{TexelFormat, TexelKind, Texture};
+pub use texture::{AddressMode, Geometry, Sampling, TexelFormat, TexelKind, Texture};
 
 /// What memory holds before anything is written to it: far from zero as any type.
 pub const POISON: u32 = 0xCDCD_CDCD;

@@ -143,7 +143,11 @@ fn decode_instruction<'m>(
 fn vector_length(instruction: &str) -> u8 {
     let mut modifiers = instruction.split('.');
     let length = modifiers.find_map(|modifier| modifier.strip_prefix('v')?.parse().ok());
-    length.unwrap_or(1).max(1)
+    // A fetch gives four channels, but reads one texel.
+    length
+        .filter(|_| !instruction.starts_with("tex."))
+        .unwrap_or(1)
+        .max(1)
 }
 
 fn part(whole: Slot, offsets: Range<u32>) -> Option<Slot> {

@@ -9,3 +9,4 @@ mod mistakes;
 mod patterns;
 mod rig;
 mod tensors;
+mod textures;

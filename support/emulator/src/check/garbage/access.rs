@@ -43,7 +43,18 @@ impl Garbage<'_, '_> {
         let is_clean = || !has_stored && buffer.is_some_and(|one| is_all_written(one, footprint));
         let (into, int): (&[Register], Integer) = match step.op() {
             Op::Load(access, into) => (into, Integer::of(access.ty)),
-            Op::Texture(fetch) => (&fetch.channels, Integer::WORD),
+            Op::Texture(_) if is_clean() => return,
+            Op::Texture(fetch) => {
+                let handle: u64 = step.registers.read(fetch.texture)[lanes::first(footprint.lanes)];
+                let bytes: u32 = step.job.device.textures[&handle].format.kind.bytes();
+                for lane in lanes::each(footprint.lanes) {
+                    // A channel is converted or blended as a whole.
+                    self.load(step, spots(lane, bytes), &fetch.channels, |_: u64| {
+                        bits_of(4)
+                    });
+                }
+                return;
+            }
             Op::Store(access, from) => {
                 let spotted: Mask = self.lanes_with_garbage(step, from);
                 let lanes: Mask = if has_stored || buffer.is_none() {
@@ -75,7 +86,9 @@ impl Garbage<'_, '_> {
         };
         if !is_clean() {
             for lane in lanes::each(footprint.lanes) {
-                self.load(step, spots(lane, int.bits / 8), into, int);
+                self.load(step, spots(lane, int.bits / 8), into, |bits: u64| {
+                    int.extend(bits)
+                });
             }
         }
     }
@@ -106,7 +119,7 @@ impl Garbage<'_, '_> {
         step: &Step,
         spots: impl Iterator<Item = Spot<'b>> + Clone,
         into: &[Register],
-        int: Integer,
+        spread: impl Fn(u64) -> u64,
     ) {
         for (spot, &register) in spots.clone().zip(into) {
             let mut trace: Trace = self.trace_at(step, spot);
@@ -121,7 +134,7 @@ impl Garbage<'_, '_> {
             if self.unwritten(step, spot).0 != 0 {
                 trace.may_be_padding = spots.clone().any(|one: Spot| self.unwritten(step, one).1);
             }
-            let trace: Trace = trace.at(int.extend(trace.bits));
+            let trace: Trace = trace.at(spread(trace.bits));
             self.block.marks[step.warp].set(step, Cell::Value(register), spot.lane, trace);
         }
     }

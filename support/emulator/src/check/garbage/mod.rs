@@ -144,7 +144,12 @@ impl Garbage<'_, '_> {
     fn require_operands(&mut self, step: &Step) {
         let cell = |source: Source| source.register().map(Cell::Value);
         let (cells, purpose): ([Option<Cell>; 2], Use) = match step.op() {
-            Op::Texture(fetch) => ([fetch.texture, fetch.index].map(cell), Use::Address),
+            Op::Texture(fetch) => {
+                for coordinate in fetch.coordinates {
+                    self.require(step, cell(coordinate), step.lanes, &Use::Address);
+                }
+                ([cell(fetch.texture), None], Use::Address)
+            }
             Op::Call(call) if let Callee::Pointer(pointer) = call.callee => {
                 ([cell(pointer), None], Use::Address)
             }

@@ -18,6 +18,7 @@ pub struct Waiter {
     threads: Option<u32>,
     /// `id` as it was given, perhaps out of range.
     given_id: u32,
+    has_tally: bool,
     /// The lanes for which the barrier's condition holds.
     ayes: Mask,
 }
@@ -25,11 +26,13 @@ pub struct Waiter {
 impl Warp {
     pub fn wait_at(&mut self, barrier: &Barrier, path: Path) {
         let read = |source| self.registers.read(source)[lanes::first(path.lanes)] as u32;
+        let given_id: u32 = read(barrier.id);
         self.at_barrier.push(Waiter {
             path,
-            id: read(barrier.id) % BARRIERS,
+            id: given_id % BARRIERS,
             threads: barrier.threads.map(read),
-            given_id: read(barrier.id),
+            given_id,
+            has_tally: barrier.tally.is_some(),
             ayes: barrier.tally.map_or(0, |(_, condition)| {
                 self.registers.test(condition) & path.lanes
             }),
@@ -107,7 +110,8 @@ impl Block {
         let live = warps_that(&|warp| warp.paths.live() != 0);
         let arrived = warps_that(&|warp| warp.has_arrived(id)) & live;
         let waiters = || lanes::each(arrived).flat_map(|warp| &self.warps[warp].at_barrier);
-        let wanted = waiters().next().and_then(|waiter| waiter.threads);
+        let first: Option<&Waiter> = waiters().next();
+        let wanted = first.and_then(|waiter| waiter.threads);
         if arrived != live
             && wanted.is_none_or(|wanted| arrived.count_ones() * (LANES as u32) < wanted)
         {
@@ -124,8 +128,11 @@ impl Block {
                 .collect();
             checker.barrier(&arrivals, &live);
         }
-        let ayes = waiters().map(|waiter| waiter.ayes.count_ones()).sum();
-        let voters = waiters().map(|waiter| waiter.path.lanes.count_ones()).sum();
+        let (mut ayes, mut voters): (u32, u32) = (0, 0);
+        if first.is_some_and(|waiter: &Waiter| waiter.has_tally) {
+            ayes = waiters().map(|waiter| waiter.ayes.count_ones()).sum();
+            voters = waiters().map(|waiter| waiter.path.lanes.count_ones()).sum();
+        }
         for warp in lanes::each(arrived) {
             self.warps[warp].pass_barrier(job.program, ayes, voters);
         }

@@ -140,20 +140,27 @@ impl Shadow {
             let (address, record) = (touch.footprint.addresses[lane], by_lane_zero.by_lane(lane));
             let offset = address - touch.buffer.base();
             let page = self.page(offset, bytes, role);
-            let precedes = |earlier: Record| match has_fenced {
-                true => order.precedes(earlier, record),
-                false => order.precedes_by_barrier(earlier, record),
-            };
             let (mut rival, mut doubt): (Option<Party>, Option<Party>) = (None, None);
             for unit in page.units(offset, bytes) {
                 if rival.is_none() {
-                    rival = page.find_rival(unit, (record, role), precedes);
+                    rival = page.find_rival(
+                        unit,
+                        (record, role),
+                        #[inline(always)]
+                        |earlier: Record| precedes(earlier, record, order, has_fenced),
+                    );
                 }
                 if has_fenced && rival.is_none() && doubt.is_none() && order.has_glimpsed(record) {
                     let surely = |earlier: Record| order.surely_precedes(earlier, record);
                     doubt = page.find_rival(unit, (record, role), surely);
                 }
-                page.keep(unit, role, record, precedes);
+                page.keep(
+                    unit,
+                    role,
+                    record,
+                    #[inline(always)]
+                    |earlier: Record| precedes(earlier, record, order, has_fenced),
+                );
             }
             if let Some(rival) = rival.or(doubt) {
                 race(rival, (record, role), address);
@@ -235,6 +242,14 @@ impl Shadow {
                 records[units.start * kept..units.end * kept].fill(Record::default());
             }
         }
+    }
+}
+
+#[inline(always)]
+fn precedes(earlier: Record, later: Record, order: &BlockOrder, has_fenced: bool) -> bool {
+    match has_fenced {
+        true => order.precedes(earlier, later),
+        false => order.precedes_by_barrier(earlier, later),
     }
 }
 

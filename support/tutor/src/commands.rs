@@ -1,12 +1,13 @@
 //! The command line, and what each of its forms prints.
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anstream::adapter::strip_str;
 use anyhow::{Result, ensure};
 use clap::Parser;
 use serde_json::{Value, json};
+use warpwise_words::terminal::can_be_cleared;
 
 use crate::course::{self, Exercise};
 use crate::desk::Desk;
@@ -99,7 +100,7 @@ fn keep_judging(desk: &Desk, named: Option<&'static Exercise>) -> Result<()> {
         loop {
             let text = desk.read(exercise)?;
             let verdict = desk.judge(exercise)?;
-            if io::stdout().is_terminal() {
+            if can_be_cleared(&io::stdout()) {
                 // Clears the screen, so that only the newest verdict shows.
                 write!(io::stdout(), "\x1b[2J\x1b[H{passed}")?;
             }

@@ -1,11 +1,11 @@
 //! Compiles exercises, by asking `xtask`.
 
-use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::{env, fs};
+use std::{env, fs, io};
 
 use anyhow::{Context, Result, bail};
+use warpwise_words::terminal::has_colours;
 
 use crate::root;
 
@@ -19,8 +19,10 @@ pub enum Compiled {
 /// Compiles `files`, which share a folder, as one crate. `with_clippy` also makes warnings errors.
 pub fn compile(files: &[PathBuf], with_clippy: bool) -> Result<Compiled> {
     let out = tempfile::tempdir()?;
-    let has_colours = io::stdout().is_terminal() && env::var_os("NO_COLOR").is_none();
-    let colours = if has_colours { "always" } else { "never" };
+    let colours: &str = match has_colours(&io::stdout()) {
+        true => "always",
+        false => "never",
+    };
     let output = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()))
         .current_dir(root())
         .env("CARGO_TERM_COLOR", colours)

@@ -1,4 +1,4 @@
-//! A case's buffers on the emulator: filled before the launch, and compared after it.
+//! A case's buffers on the device: filled before the launch, and compared after it.
 
 use anyhow::Result;
 use warpwise::Gpu;
@@ -60,9 +60,14 @@ impl<'a> Placed<'a> {
             unsafe { gpu.named_buffer(buffer.name, bytes, buffer.element_bytes) }?;
         let region: Region = Region::of_buffer(&memory);
         region.write(0, buffer.before.as_deref().unwrap_or_default())?;
+        // On a GPU, `compute-sanitizer` would blame the kernel for this reading of garbage.
+        let initial: Vec<u8> = match gpu.is_emulated() {
+            true => region.read()?,
+            false => vec![0; bytes],
+        };
         Ok(Self {
             buffer,
-            initial: region.read()?,
+            initial,
             memory,
         })
     }

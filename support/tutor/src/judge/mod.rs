@@ -1,11 +1,13 @@
 //! Runs an exercise's cases on the emulator, and stops at the first that goes wrong.
 
+mod attempt;
 mod memory;
 mod source;
 
+use std::collections::HashSet;
+
 use anyhow::{Context, Result};
-use warpwise::internal::Watched;
-use warpwise::{Error, Gpu, Kernels, Launch, Ptx};
+use warpwise::{Error, Gpu, Kernels, Ptx};
 use warpwise_emulator::{Budgets, Finding, FindingKind, Profile, Tools};
 use warpwise_nvidia::DeviceChoice;
 use warpwise_words::{counted, grouped, one_line};
@@ -14,7 +16,7 @@ use crate::case::Case;
 use crate::course::Exercise;
 use crate::goal::Goal;
 use crate::verdict::{Status, Verdict};
-use memory::Memory;
+pub use attempt::{Attempt, attempt_all};
 pub use source::Source;
 
 /// Many times what any case needs, and yet an endless loop is soon over.
@@ -30,15 +32,17 @@ pub fn judge(exercise: &Exercise, source: &Source, ptx: &str) -> Result<Verdict>
         counted(cases.len() as u64, "case")
     );
     let mut status = Status::Done;
+    let mut notes: Vec<Finding> = Vec::new();
     for case in &cases {
         let gpu: Gpu = Gpu::choose(DeviceChoice::Emulator, budgets())?;
         let kernels: Kernels = match load(&gpu, exercise, ptx, case) {
             Ok(kernels) => kernels,
             Err(verdict) => return Ok(verdict),
         };
-        let profile = match run(&gpu, &kernels, exercise.kernel, case, source)? {
+        let profile = match run(&gpu, &kernels, exercise.kernel, case, source, &mut notes)? {
             Ok(profile) => profile,
             Err(mut verdict) => {
+                verdict.message += &remarks(notes, source);
                 verdict.message += &source.remark_on_signature(exercise);
                 return Ok(verdict);
             }
@@ -54,7 +58,16 @@ pub fn judge(exercise: &Exercise, source: &Source, ptx: &str) -> Result<Verdict>
             }
         }
     }
-    Ok(status.because(report))
+    Ok(status.because(report + &remarks(notes, source)))
+}
+
+/// The first note of each kind, since case after case brings the same.
+fn remarks(notes: Vec<Finding>, source: &Source) -> String {
+    let mut kinds: HashSet<FindingKind> = HashSet::from([FindingKind::ListCut]);
+    (notes.into_iter())
+        .filter(|note: &Finding| kinds.insert(note.kind))
+        .map(|note: Finding| format!("\n\n{}", source.render(note)))
+        .collect()
 }
 
 fn budgets() -> Budgets {
@@ -110,28 +123,23 @@ fn run(
     kernel: &str,
     case: &Case,
     source: &Source,
+    notes: &mut Vec<Finding>,
 ) -> Result<Result<Profile, Verdict>> {
-    let memory: Memory = Memory::fill(gpu, &case.parameters)?;
     let (check, profile): (bool, bool) = (true, !case.goals.is_empty());
     gpu.driver().use_tools(Tools { check, profile });
-    let [grid, block] = [case.grid, case.block].map(<(u32, u32, u32)>::from);
-    let launch: Launch = kernels.launch(grid, block).shared_bytes(case.shared_bytes);
-    // SAFETY: the emulator checks every access, and the kernel is given no memory of the host's.
-    let watched: Watched = match unsafe { gpu.watch(launch, kernel, &memory.arguments) } {
-        Err(Error::Refused(why)) => return Ok(Err(refusal(case, &why))),
-        other => other?,
+    let Attempt { watched, wrong } = match Attempt::make(gpu, kernels, kernel, case)? {
+        Ok(attempt) => attempt,
+        Err(why) => return Ok(Err(refusal(case, &why))),
     };
+    notes.extend(watched.seen.notes);
     let has_finished: bool = watched.fault.is_none();
     let mut findings: Vec<Finding> = watched.seen.findings;
-    let wrong: Option<String> = if has_finished {
-        memory.first_wrong()?
-    } else {
+    if !has_finished {
         let fault: Finding = findings
             .pop()
             .context("the emulator stopped without a finding")?;
         findings.insert(0, fault);
-        None
-    };
+    }
 
     let status = match (findings.first(), &wrong) {
         (Some(finding), _) => Status::Finding(finding.kind),

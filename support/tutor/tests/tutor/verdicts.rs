@@ -20,6 +20,15 @@ const ATTEMPTS: &[Attempt] = &[
         &["`sums[8]`", "--> in_step.rs:", "right this time"],
     ),
     (
+        "lock",
+        [
+            "swap(1, Acquire)",
+            "swap(1, core::sync::atomic::Ordering::Relaxed)",
+        ],
+        "done",
+        &["with no findings", "note[missing-fence]", "--> lock.rs:"],
+    ),
+    (
         "first-index",
         [".set(i)", ".set(i + u32::from(i == 5))"],
         "wrong-result",

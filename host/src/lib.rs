@@ -9,9 +9,11 @@ use warpwise_harness::lab::Course;
 
 const FILES: Files = include!(concat!(env!("OUT_DIR"), "/files.rs"));
 
+pub const COURSE: Course = Course {
+    lessons: lessons::ALL,
+    files: FILES,
+};
+
 pub fn main() -> ExitCode {
-    warpwise_commands::main(Course {
-        lessons: lessons::ALL,
-        files: FILES,
-    })
+    warpwise_commands::main(COURSE)
 }

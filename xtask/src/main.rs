@@ -3,6 +3,7 @@
 mod book;
 mod build_ptx;
 mod course;
+mod false_alarms;
 mod originals;
 mod portable;
 mod program;
@@ -48,6 +49,15 @@ enum Task {
     },
     /// Lint the kernels and their helpers as they are compiled for the GPU
     ClippyKernels,
+    /// Build the right C kernels with and without -G, and fail if the checker blames any
+    FalseAlarms {
+        /// The compiler [default: the release that ptx/ is made with]
+        #[arg(long, value_name = "PATH")]
+        nvcc: Option<PathBuf>,
+        /// Run each lesson at one small size only, and leave out the slowest test kernels
+        #[arg(long)]
+        quick: bool,
+    },
     #[command(flatten)]
     Course(course::Task),
     #[command(flatten)]
@@ -79,6 +89,7 @@ fn run(task: Task) -> Result<ExitCode> {
             ptx_folder::write(&out, &repo.compile(&folder, Lints::Rustc)?)
         }
         Task::CheckPtx { folder } => toolkit::assemble_all(&repo, &folder.unwrap_or(repo.ptx())),
+        Task::FalseAlarms { nvcc, quick } => false_alarms::look(&repo, nvcc, quick),
         Task::ClippyKernels => repo.compile(&repo.kernels(), Lints::Clippy).map(drop),
     };
     done.map(|()| ExitCode::SUCCESS)

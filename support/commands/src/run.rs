@@ -83,6 +83,7 @@ pub fn start(course: Course, arguments: &LessonArguments, mode: Mode) -> Result<
         variant: arguments.variant.clone(),
         language: arguments.language,
         bench: None,
+        substitute: None,
     })
 }
 

@@ -4,19 +4,12 @@ use warpwise_emulator::{TexelFormat, TexelKind};
 
 use crate::rig::Rig;
 
-/// Each compiler's module, once plain and once under the checker.
-fn rigs() -> impl Iterator<Item = Rig> {
+fn rigs() -> Vec<Rig> {
     let modules = [
         include_str!("../kernels/course-nvcc12.ptx"),
         include_str!("../kernels/course-nvcc13.ptx"),
     ];
-    modules.into_iter().flat_map(|ptx| {
-        [false, true].map(|check| {
-            let mut rig = Rig::new(ptx);
-            rig.tools.check = check;
-            rig
-        })
-    })
+    Rig::each_build("course", &modules)
 }
 
 #[test]
@@ -38,12 +31,16 @@ fn tiled_product_of_doubles() {
     const N: usize = 19;
     let mut random = fastrand::Rng::with_seed(2);
     let [a, b] = [(); 2].map(|()| (0..N * N).map(|_| random.f64()).collect::<Vec<_>>());
-    let entry = |at: usize| {
-        (0..N).fold(0.0, |sum, k| {
-            a[at / N * N + k].mul_add(b[k * N + at % N], sum)
-        })
+    let product = |step: fn(f64, f64, f64) -> f64| -> Vec<f64> {
+        let entry = |at: usize| {
+            (0..N).fold(0.0, |sum, k| {
+                step(a[at / N * N + k], b[k * N + at % N], sum)
+            })
+        };
+        (0..N * N).map(entry).collect()
     };
-    let expected: Vec<f64> = (0..N * N).map(entry).collect();
+    // With `-G`, nvcc rounds each product before it adds.
+    let expected = [product(f64::mul_add), product(|x, y, sum| x * y + sum)];
     for mut rig in rigs() {
         let (a, b, c) = (
             rig.buffer("a", &a),
@@ -51,7 +48,7 @@ fn tiled_product_of_doubles() {
             rig.unwritten::<f64>("c", N * N),
         );
         rig.run("tiled_product", [3, 3], [8, 8], &[&a, &b, &c, &(N as u32)]);
-        assert_eq!(rig.read(c), expected);
+        assert!(expected.contains(&rig.read(c)));
     }
 }
 

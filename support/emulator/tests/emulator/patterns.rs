@@ -4,13 +4,8 @@ use warpwise_emulator::Budgets;
 
 use crate::rig::{Rig, kernel_around};
 
-/// Once plain, on all cores, and once under the checker.
-fn rigs() -> [Rig; 2] {
-    [false, true].map(|check| {
-        let mut rig = Rig::new(include_str!("../kernels/patterns.ptx"));
-        rig.tools.check = check;
-        rig
-    })
+fn rigs() -> Vec<Rig> {
+    Rig::each_build("patterns", &[include_str!("../kernels/patterns.ptx")])
 }
 
 #[test]

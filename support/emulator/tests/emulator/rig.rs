@@ -1,6 +1,7 @@
 //! A device with one module on it, and short ways to give its kernels their arguments.
 
 use std::marker::PhantomData;
+use std::{env, fs};
 
 use bytemuck::Pod;
 use warpwise_emulator::{Budgets, Device, Launch, Module, Outcome, Tools};
@@ -69,6 +70,26 @@ impl Rig {
             dynamic_shared_bytes: 0,
             is_cooperative: false,
         }
+    }
+
+    /// Each of the `committed` builds of a file, once plain and once under the checker. For
+    /// `cargo xtask false-alarms`, the builds that it has made instead.
+    pub fn each_build(file: &str, committed: &[&str]) -> Vec<Self> {
+        let modules: Vec<String> = match env::var_os("WARPWISE_BUILDS") {
+            None => committed.iter().map(|&ptx| ptx.into()).collect(),
+            Some(builds) => (fs::read_dir(builds).unwrap())
+                .map(|build| build.unwrap().path().join(format!("{file}.ptx")))
+                .map(|path| fs::read_to_string(path).unwrap())
+                .collect(),
+        };
+        let both = |ptx: &String| {
+            [false, true].map(|check| {
+                let mut rig = Self::new(ptx);
+                rig.tools.check = check;
+                rig
+            })
+        };
+        modules.iter().flat_map(both).collect()
     }
 
     pub fn unwritten<T: Pod>(&mut self, name: &str, length: usize) -> Buffer<T> {

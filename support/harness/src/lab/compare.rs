@@ -81,6 +81,7 @@ impl Lab<'_> {
             kernels,
             gpu: self.gpu,
             bench: self.session.bench.as_ref(),
+            do_times_count: !self.gpu.is_emulated() && !self.is_brief(),
             samples: RefCell::default(),
         };
         let outcome = match (language, variant.twins) {
@@ -98,7 +99,7 @@ impl Lab<'_> {
             case: case.to_owned(),
             size,
             outcome,
-            samples: if self.uses_tools() {
+            samples: if self.is_brief() {
                 Vec::new()
             } else {
                 trial.samples.take()

@@ -16,6 +16,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use image::RgbImage;
 use warpwise::{Gpu, Kernels};
+use warpwise_emulator::Tools;
 
 pub use lesson::{Course, Knob, Lesson, Variant, Workload};
 pub use report::{Outcome, Report, Row};
@@ -45,12 +46,13 @@ pub struct Lab<'a> {
 impl Lab<'_> {
     /// A default size: `full`, or `small` under the checker and the counters, which are slower.
     pub fn sized<T>(&self, full: T, small: T) -> T {
-        if self.uses_tools() { small } else { full }
+        if self.is_brief() { small } else { full }
     }
 
     /// Then times mean nothing, and pictures are too small to replace those of a plain run.
-    fn uses_tools(&self) -> bool {
-        self.session.device.tools.check || self.session.device.tools.profile
+    fn is_brief(&self) -> bool {
+        let Tools { check, profile } = self.session.device.tools;
+        check || profile || self.session.substitute.is_some()
     }
 
     pub fn is_bench(&self) -> bool {
@@ -100,7 +102,7 @@ impl Lab<'_> {
 
     /// Only a plain run writes pictures, and its report lists them.
     fn save_with(&self, write: impl FnOnce(&Folder) -> Result<PathBuf>) -> Result<()> {
-        if self.uses_tools() || self.is_bench() {
+        if self.is_brief() || self.is_bench() {
             return Ok(());
         }
         let path: PathBuf = write(&self.session.folder)?;

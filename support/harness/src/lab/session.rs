@@ -20,6 +20,8 @@ pub struct Session {
     pub variant: Option<String>,
     pub language: Option<Language>,
     pub bench: Option<Bench>,
+    /// PTX to try in place of the chosen language's, at the sizes of `check`.
+    pub substitute: Option<String>,
 }
 
 impl Session {
@@ -68,8 +70,11 @@ impl Session {
     fn load(&self, gpu: &Gpu, lesson: &Lesson, language: Language) -> Result<Kernels> {
         let bench: Option<&Bench> = self.bench.as_ref().filter(|_| language == Language::C);
         let rebuilt: Option<&str> = bench.and_then(|bench: &Bench| bench.c_ptx(lesson.name));
-        let text: Option<&str> = rebuilt.or(self.files.ptx(lesson.name, language));
+        let substitute: Option<&str> =
+            (self.substitute.as_deref()).filter(|_| self.language == Some(language));
+        let text: Option<&str> = (substitute.or(rebuilt)).or(self.files.ptx(lesson.name, language));
         // SAFETY: the Rust is as the build wrote it, and each original has the same kernels in C.
+        // Only `support/mutants` has substitutes, and gives them a GPU only in a process of their own.
         let ptx: Ptx = unsafe {
             match language {
                 Language::C => Ptx::twins(text.as_slice()),

@@ -24,6 +24,8 @@ pub struct Trial<'a> {
     pub kernels: &'a Kernels,
     pub(super) gpu: &'a Gpu,
     pub(super) bench: Option<&'a Bench>,
+    /// Then it is worth repeating work, and holding the stream while it is queued.
+    pub(super) do_times_count: bool,
     pub(super) samples: RefCell<Vec<f64>>,
 }
 
@@ -74,7 +76,7 @@ impl<'a> Trial<'a> {
 
     fn time_repeatedly(&self, mut work: impl FnMut() -> Result<()>) -> Result<f64> {
         let warm_up: f64 = self.sample(1, &mut work)?;
-        if self.gpu.is_emulated() {
+        if !self.do_times_count {
             return Ok(warm_up);
         }
         self.sample(
@@ -85,7 +87,7 @@ impl<'a> Trial<'a> {
 
     fn sample(&self, repeats: usize, work: impl FnMut() -> Result<()>) -> Result<f64> {
         let stream: &Stream = self.stream();
-        let hold: Option<timing::Hold> = (!self.gpu.is_emulated())
+        let hold: Option<timing::Hold> = (self.do_times_count)
             .then(|| timing::hold(stream))
             .transpose()?;
         let flush = || {

@@ -53,8 +53,7 @@ impl<'a> Memory<'a> {
 
 impl<'a> Placed<'a> {
     fn new(gpu: &Gpu, buffer: &'a Buffer) -> Result<Self> {
-        // An empty slice still needs an address.
-        let bytes: usize = (buffer.len * buffer.element_bytes).max(1);
+        let bytes: usize = buffer.len * buffer.element_bytes;
         // SAFETY: it goes to no launcher.
         let memory: DeviceBuffer<u8> =
             unsafe { gpu.named_buffer(buffer.name, bytes, buffer.element_bytes) }?;

@@ -195,9 +195,10 @@ static bool is_right(Shape shape, const float *input, const float *filter, const
 }
 
 int main(void) {
-    static float input[512 * 512], output[512 * 512], filter[MOST_WEIGHTS];
+    enum { SIDE = SIZE(512, 100) };
+    static float input[SIDE * SIDE], output[SIDE * SIDE], filter[MOST_WEIGHTS];
     const char *names[] = {"block-per-output", "checked", "thread-per-output", "tiled"};
-    const Shape shapes[] = {{4096, 1, {9, 1}}, {512, 512, {3, 3}}, {512, 512, {5, 5}}};
+    const Shape shapes[] = {{4096, 1, {9, 1}}, {SIDE, SIDE, {3, 3}}, {SIDE, SIDE, {5, 5}}};
     for (float &value : input) value = random_unit();
     for (float &weight : filter) weight = random_unit();
 

@@ -67,11 +67,11 @@ extern "C" __global__ void heat_colour(const float *plate, size_t plate_len, uch
 
 // A sanitizer or a profiler stops at every launch. For those, build with -DFRAMES=1.
 #ifndef FRAMES
-#define FRAMES 60
+#define FRAMES SIZE(60, 1)
 #endif
 
 enum Variant { GLOBAL, TEXTURE, TUNED };
-enum { SIDE = 1024, CELLS = SIDE * SIDE, STEPS = 90 };
+enum { SIDE = SIZE(1024, 256), CELLS = SIDE * SIDE, STEPS = SIZE(90, 12) };
 
 static cudaError_t make_texture(cudaTextureObject_t *texture, float *plate) {
     cudaResourceDesc resource = {};
@@ -169,9 +169,11 @@ static const double *simulate_on_cpu(const float *sources) {
     return plates[FRAMES * STEPS % 2];
 }
 
+// In 1,024ths of the plate's side.
 static void rectangle(float *sources, int left, int top, int width, int height, float temperature) {
     for (int y = top; y < top + height; y++)
-        for (int x = left; x < left + width; x++) sources[y * SIDE + x] = temperature;
+        for (int x = left; x < left + width; x++)
+            sources[y * SIDE / 1024 * SIDE + x * SIDE / 1024] = temperature;
 }
 
 int main(void) {

@@ -71,7 +71,7 @@ cleanup:
 }
 
 int main(void) {
-    const size_t len = 100 << 20;
+    const size_t len = SIZE(100 << 20, 1 << 19);
     unsigned char *bytes = (unsigned char *)host_alloc(len, 1);
     for (size_t i = 0; i < len; i++) bytes[i] = (unsigned char)rand();
 

@@ -16,7 +16,8 @@ extern "C" __global__ void triple(const unsigned *__restrict__ input, size_t len
     for (size_t i = global_id(); i < len; i += grid_threads()) output[i] = 3 * input[i];
 }
 
-enum { N = 1 << 22, BYTES = N * sizeof(unsigned), THREADS = 256, BLOCKS = 1024, STREAMS = 4 };
+enum { N = SIZE(1 << 22, 1 << 16), BYTES = N * sizeof(unsigned) };
+enum { THREADS = 256, BLOCKS = 1024, STREAMS = 4 };
 
 // Copies BYTES, and prints how fast. Events are marks that the device stamps as it reaches them.
 static cudaError_t timed_copy(const char *what, void *to, const void *from, cudaMemcpyKind kind) {

@@ -39,7 +39,7 @@ extern "C" __global__ void pi_multi_block(size_t steps, double *partials, size_t
     add_up(area(global_id(), grid_threads(), steps), &partials[blockIdx.x]);
 }
 
-enum { STEPS = 10000000, THREADS = 256, BLOCKS = 1024 };
+enum { STEPS = SIZE(10000000, 500000), THREADS = 256, BLOCKS = 1024 };
 
 // Gives pi, or NaN after an error.
 static double integrate(void (*kernel)(size_t, double *, size_t), unsigned blocks) {

@@ -67,7 +67,7 @@ extern "C" __global__ void trace_shared(const Sphere *spheres, size_t count, uch
 }
 
 enum Variant { GLOBAL, CONSTANT, SHARED, TUNED };
-enum { SIDE = 1024, PIXELS = SIDE * SIDE, COUNT = 20 };
+enum { SIDE = SIZE(1024, 256), PIXELS = SIDE * SIDE, COUNT = 20 };
 
 // Draws `spheres` into `pixels`. Gives false after an error.
 static bool trace(Variant variant, const Sphere *spheres, uchar4 *pixels) {

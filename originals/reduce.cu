@@ -86,7 +86,7 @@ extern "C" __global__ void reduce_shuffle(const float *values, size_t len, float
     if (threadIdx.x == 0) partials[blockIdx.x] = sum;
 }
 
-enum { N = 1 << 22, THREADS = 256, FEW_BLOCKS = 1024, MANY_BLOCKS = N / THREADS };
+enum { N = SIZE(1 << 22, 1 << 18), THREADS = 256, FEW_BLOCKS = 1024, MANY_BLOCKS = N / THREADS };
 
 typedef void (*Kernel)(const float *, size_t, float *, size_t);
 

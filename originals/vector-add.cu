@@ -87,7 +87,7 @@ cleanup:
 }
 
 int main(void) {
-    enum { FLOATS = 2560, LARGE = 80 << 20, THREADS = 256 };
+    enum { FLOATS = 2560, LARGE = SIZE(80 << 20, 1 << 19), THREADS = 256 };
     const int units[] = {1, 2, 3, 4, 5}, tens[] = {10, 20, 30, 40, 50};
     int *a = (int *)host_alloc(LARGE, sizeof(int)), *b = (int *)host_alloc(LARGE, sizeof(int));
     float rising[FLOATS], falling[FLOATS];

@@ -21,6 +21,13 @@
         }                                                                                       \
     } while (0)
 
+// The sizes are meant for a GPU. Build with -DQUICK for ones that suit an emulator or a sanitizer.
+#ifdef QUICK
+#define SIZE(full, quick) (quick)
+#else
+#define SIZE(full, quick) (full)
+#endif
+
 // Prints one line of the program's results, and passes `ok` on.
 inline bool report(const char *variant, bool ok) {
     printf("%-20s %s\n", variant, ok ? "ok" : "WRONG");

@@ -26,7 +26,6 @@
 #[allow(missing_docs)]
 mod builder;
 #[doc(hidden)]
-pub mod conda;
 #[doc(hidden)]
 pub mod llvm;
 #[doc(hidden)]
@@ -57,8 +56,9 @@ pub fn compile(folder: impl AsRef<Path>) {
 #[doc(hidden)]
 pub mod internal {
     pub use rustc_codegen_nvvm::Compiler;
+    pub use warpwise_conda as conda;
 
     pub use crate::builder::{Builder, Lints, Modules, act_if_called};
     pub use crate::target::Target;
-    pub use crate::{conda, llvm, rust_src};
+    pub use crate::{llvm, rust_src};
 }

@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
+use warpwise_conda as conda;
 use warpwise_ptx_linker::llvm_search::{self, MAJOR, VARIABLE};
 
-use crate::conda;
 use crate::target::Target;
 
 /// It gives the same PTX as the toolchain's own, byte for byte.

@@ -5,8 +5,8 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 use rustc_codegen_nvvm::Compiler;
+use warpwise_conda as conda;
 
-use crate::conda;
 use crate::target::Target;
 
 /// Where they are, below a toolchain or a conda environment.

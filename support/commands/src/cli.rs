@@ -1,5 +1,6 @@
 //! The command line.
 
+use std::env;
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::str::FromStr;
@@ -42,8 +43,55 @@ pub enum Command {
     Bench(LessonArguments),
     /// Run one kernel of any PTX file
     Launch(LaunchArguments),
+    /// Build and run a whole CUDA C program, or run one that is built
+    Exec(ExecArguments),
     /// Start a GPU project of your own
     New(NewArguments),
+}
+
+#[derive(Args)]
+pub struct ExecArguments {
+    /// Source files, or one program on Warpwise's library or the driver API
+    #[arg(value_name = "FILE.cu|PROGRAM", required = true)]
+    pub files: Vec<PathBuf>,
+    /// A flag for nvcc. Those with one dash, such as -DN=4 or -O2, can also stand alone
+    #[arg(long, value_name = "FLAG", allow_hyphen_values = true)]
+    pub nvcc: Vec<String>,
+    /// Run on the emulator, and report the mistakes of the kernels and of the host
+    #[arg(long)]
+    pub check: bool,
+    /// Run on the emulator, and count what would make its kernels slow on a GPU
+    #[arg(long)]
+    pub profile: bool,
+    #[command(flatten)]
+    pub device: DeviceArguments,
+    /// Write the report there too, as JSON
+    #[arg(long, value_name = "FILE")]
+    pub report: Option<PathBuf>,
+    /// The program's own arguments
+    #[arg(last = true, value_name = "ARGS")]
+    pub arguments: Vec<OsString>,
+}
+
+/// Puts `--nvcc` before each of nvcc's flags in a call of `exec`, and before its value.
+fn with_nvcc_flags_marked(words: impl Iterator<Item = OsString>) -> Vec<OsString> {
+    const WITH_VALUE: &str = "-D -I -L -U -l -x -Xcompiler -Xlinker -Xptxas -arch -ccbin -code -gencode -include -isystem -maxrregcount -o -rdc -std";
+    let (mut marked, mut is_value): (Vec<OsString>, bool) = (Vec::new(), false);
+    for word in words {
+        let text: &str = word.to_str().unwrap_or_default();
+        let is_flag: bool = text.starts_with('-') && !text.starts_with("--") && text != "-h";
+        let is_open: bool = marked
+            .get(1)
+            .is_some_and(|command: &OsString| command == "exec")
+            && !marked.contains(&"--".into())
+            && !marked.ends_with(&["--nvcc".into()]);
+        if is_open && (is_flag || is_value) {
+            marked.push("--nvcc".into());
+        }
+        is_value = !is_value && WITH_VALUE.split(' ').any(|flag: &str| flag == text);
+        marked.push(word);
+    }
+    marked
 }
 
 #[derive(Args)]
@@ -166,7 +214,7 @@ pub struct DeviceArguments {
 }
 
 pub fn parse() -> Result<Command> {
-    match Cli::try_parse() {
+    match Cli::try_parse_from(with_nvcc_flags_marked(env::args_os())) {
         Ok(cli) => Ok(cli.command.unwrap_or(Command::Run(cli.run))),
         Err(error)
             if matches!(

@@ -10,11 +10,16 @@ use warpwise_harness::error::bad_input;
 use warpwise_nvidia::DeviceChoice;
 
 /// With a tool or a budget, `auto` means the emulator. `budgets` are the command's defaults.
-pub fn open(
+pub fn open(arguments: &DeviceArguments, tools: Tools, budgets: Budgets) -> Result<(Device, Gpu)> {
+    let (choice, budgets): (DeviceChoice, Budgets) = choose(arguments, tools, budgets)?;
+    Device::find(choice, budgets, tools)
+}
+
+pub fn choose(
     arguments: &DeviceArguments,
     tools: Tools,
     mut budgets: Budgets,
-) -> Result<(Device, Gpu)> {
+) -> Result<(DeviceChoice, Budgets)> {
     for budget in &arguments.budget {
         budget.apply_to(&mut budgets);
     }
@@ -28,10 +33,10 @@ pub fn open(
         (!arguments.budget.is_empty(), "--budget"),
     ];
     match (arguments.device, needs.iter().find(|(wanted, _)| *wanted)) {
-        (choice, None) => Device::find(choice, budgets, tools),
+        (choice, None) => Ok((choice, budgets)),
         (DeviceChoice::Gpu(number), Some((_, what))) => Err(bad_input!(
             "{what} needs the emulator, so it cannot go with --device {number}"
         )),
-        (_, Some(_)) => Device::find(DeviceChoice::Emulator, budgets, tools),
+        (_, Some(_)) => Ok((DeviceChoice::Emulator, budgets)),
     }
 }

@@ -7,6 +7,7 @@ mod budget;
 mod checkout;
 mod cli;
 mod device;
+mod exec;
 mod launch;
 mod list;
 mod new;
@@ -30,6 +31,8 @@ use terminal::warn;
 
 /// Runs the program on this process's arguments.
 pub fn main(course: Course) -> ExitCode {
+    // `exec` passes on a status of its program's.
+    let mut failure: u8 = 1;
     let all_well: Result<bool> = cli::parse().and_then(|command: Command| match command {
         Command::List(arguments) => list::list(course.lessons, &arguments),
         Command::Show(arguments) => show::show(course, &arguments),
@@ -38,11 +41,15 @@ pub fn main(course: Course) -> ExitCode {
         Command::Profile(arguments) => run::run(course, &arguments, Mode::Profile),
         Command::Bench(arguments) => bench::bench(course, &arguments),
         Command::Launch(arguments) => launch::launch(&arguments),
+        Command::Exec(arguments) => exec::exec(&arguments).map(|status: u8| {
+            failure = status;
+            status == 0
+        }),
         Command::New(arguments) => new::new(&arguments),
     });
     match all_well {
         Ok(true) => ExitCode::SUCCESS,
-        Ok(false) => ExitCode::FAILURE,
+        Ok(false) => ExitCode::from(failure),
         Err(error) if error.is::<BadInput>() => {
             warn(format_args!("error: {}", one_line(&format!("{error:#}"))));
             ExitCode::from(2)

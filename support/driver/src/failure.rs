@@ -5,6 +5,7 @@ use std::ffi::{CStr, CString};
 use std::sync::LazyLock;
 
 use cust_raw::CUresult;
+use warpwise_emulator::Finding;
 
 pub type Result<T = ()> = std::result::Result<T, Failure>;
 
@@ -12,12 +13,37 @@ pub type Result<T = ()> = std::result::Result<T, Failure>;
 pub struct Failure {
     pub code: CUresult,
     pub reason: String,
+    pub blame: Blame,
+}
+
+/// What a failure says about the program.
+#[derive(Clone, Debug)]
+pub enum Blame {
+    /// It is a mistake only if the program takes no notice.
+    Unknown,
+    /// No right program makes this call.
+    Mistake(Box<Finding>),
+    /// An earlier kernel has faulted, which is a finding already.
+    Kernel,
+    /// A GPU would have done it.
+    Emulator,
 }
 
 impl Failure {
     pub fn new(code: CUresult, reason: impl ToString) -> Self {
-        let reason = reason.to_string();
-        Self { code, reason }
+        Self {
+            code,
+            reason: reason.to_string(),
+            blame: Blame::Unknown,
+        }
+    }
+
+    pub fn blaming(self, blame: Blame) -> Self {
+        Self { blame, ..self }
+    }
+
+    pub fn mistake(finding: Finding) -> Self {
+        Self::invalid_value(&finding.message).blaming(Blame::Mistake(finding.into()))
     }
 
     pub fn invalid_value(reason: impl ToString) -> Self {
@@ -31,7 +57,7 @@ impl Failure {
 
     pub fn not_emulated(what: &str) -> Self {
         let reason = format!("the emulator does not support {what}");
-        Self::new(CUresult::CUDA_ERROR_NOT_SUPPORTED, reason)
+        Self::new(CUresult::CUDA_ERROR_NOT_SUPPORTED, reason).blaming(Blame::Emulator)
     }
 }
 

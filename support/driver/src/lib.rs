@@ -5,24 +5,42 @@
 //! cannot: the choice of device, the reasons behind error codes, findings and counters.
 
 mod api;
+mod arguments;
 mod emulated;
 mod failure;
+mod host;
 mod nvidia;
 mod printing;
 mod session;
+mod this_process;
 
 use std::io;
 use std::marker::PhantomData;
+use std::rc::Rc;
 
 use warpwise_emulator::{Budgets, Device, Tools};
 use warpwise_nvidia::Unavailable;
 
+#[doc(hidden)]
+pub use arguments::Argument;
 pub use emulated::Observations;
 pub use session::last_failure;
 
 use emulated::Emulator;
 use nvidia::Nvidia;
 use session::Backend;
+use this_process::ThisProcess;
+
+/// The emulated driver itself, for the runtime library and for serving another process.
+pub mod internal {
+    pub use cust_raw::{CUdevice_attribute, CUresult};
+
+    pub use crate::api::functions;
+    pub use crate::arguments::{Char, Target, To};
+    pub use crate::emulated::*;
+    pub use crate::failure::{Blame, Failure, Result, name_and_text};
+    pub use crate::host::{Allowed, Call, Callback, Host, PAGE, Site};
+}
 
 /// This thread's connection to a driver. `cust` calls fail as not initialised without one.
 /// It must outlive every `cust` object, and replaces any that the thread opened before.
@@ -38,7 +56,9 @@ impl Driver {
     }
 
     pub fn emulator(budgets: Budgets) -> Self {
-        Self::open(Backend::Emulator(Box::new(Emulator::new(budgets))))
+        // SAFETY: this emulator gets host addresses only through the `cu*` functions.
+        let host: Rc<ThisProcess> = Rc::new(unsafe { ThisProcess::new() });
+        Self::open(Backend::Emulator(Box::new(Emulator::new(budgets, host))))
     }
 
     fn open(backend: Backend) -> Self {
@@ -77,6 +97,9 @@ impl Driver {
         self.on_emulated_device(|device: &mut Device| {
             _ = device.name_buffer(address, name, element_bytes);
         });
+        if let Some(nvidia) = session::nvidia() {
+            nvidia.name_buffer(address, name, element_bytes);
+        }
     }
 
     /// For what only the emulated device can be told or asked. `None` on a real GPU.

@@ -2,6 +2,7 @@
 
 use std::ffi::{CStr, c_uint, c_void};
 use std::ptr;
+use std::sync::OnceLock;
 
 use cust_raw::{CUjit_option, CUmodule, CUresult, CUstream};
 use warpwise_nvidia::{Driver, Unavailable};
@@ -46,6 +47,18 @@ impl Nvidia {
             self.function::<Wait>("cuStreamSynchronize")
                 .map(|wait| wait(ptr::null_mut()))
         };
+    }
+
+    /// Under `warpwise exec`, what stands in for NVIDIA's driver has a use for the name.
+    pub fn name_buffer(&self, address: u64, name: &str, element_bytes: u32) {
+        type Name = unsafe extern "C" fn(u64, *const u8, usize, u32) -> u32;
+        static NAME: OnceLock<Result<Name>> = OnceLock::new();
+        // SAFETY: this is its type in `api/stand_in.rs`, and it only reads the name.
+        unsafe {
+            if let Ok(function) = NAME.get_or_init(|| self.function("warpwiseNameBuffer")) {
+                function(address, name.as_ptr(), name.len(), element_bytes);
+            }
+        }
     }
 
     /// `cuModuleLoadDataEx`, asking for the compiler's log too, which `cust` has no way to do.

@@ -71,13 +71,13 @@ fn mistakes_get_the_manuals_codes() {
         CudaError::NotFound
     );
     assert_eq!(
-        UnifiedBuffer::new(&0_u8, 1).unwrap_err(),
+        cust::link::Linker::new().unwrap_err(),
         CudaError::NotSupported
     );
     assert!(
         last_failure(CudaError::NotSupported as u32)
             .unwrap()
-            .contains("cuMemAllocManaged")
+            .contains("cuLinkCreate_v2")
     );
 }
 
@@ -131,7 +131,7 @@ fn an_asynchronous_copy_is_done_only_after_a_wait() {
 }
 
 #[test]
-fn only_memory_allocated_as_mapped_has_a_device_pointer() {
+fn pinned_memory_has_the_same_address_on_the_device() {
     let _open = open();
     let stream = stream();
     let (mut plain, mut mapped, mut address, mut flags) = (ptr::null_mut(), ptr::null_mut(), 0, 0);
@@ -140,8 +140,8 @@ fn only_memory_allocated_as_mapped_has_a_device_pointer() {
         sys::cuMemHostAlloc(&mut plain, 8, sys::CU_MEMHOSTALLOC_PORTABLE);
         sys::cuMemHostGetFlags(&mut flags, plain);
         assert_eq!(flags, sys::CU_MEMHOSTALLOC_PORTABLE);
-        let refused = sys::cuMemHostGetDevicePointer_v2(&mut address, plain, 0);
-        assert_eq!(refused, CUresult::CUDA_ERROR_INVALID_VALUE);
+        sys::cuMemHostGetDevicePointer_v2(&mut address, plain, 0);
+        assert_eq!(address, plain as u64);
 
         sys::cuMemHostAlloc(&mut mapped, 8, sys::CU_MEMHOSTALLOC_DEVICEMAP);
         sys::cuMemHostGetDevicePointer_v2(&mut address, mapped.byte_add(4), 0);
@@ -150,6 +150,28 @@ fn only_memory_allocated_as_mapped_has_a_device_pointer() {
         stream.synchronize().unwrap();
         assert_eq!(mapped.cast::<[u32; 2]>().read(), [1, 42]);
     }
+}
+
+#[test]
+fn a_wait_covers_its_own_stream_and_the_events_that_it_follows() {
+    let _open = open();
+    let [first, second] = [stream(), stream()];
+    let mut cells = UnifiedBuffer::new(&0_u32, 3).unwrap();
+    let start = cells.as_unified_ptr().as_raw() as u64;
+    let event = Event::new(EventFlags::DEFAULT).unwrap();
+    increment(start, 1, &first).unwrap();
+    event.record(&first).unwrap();
+    increment(start + 4, 2, &first).unwrap();
+    increment(start + 8, 3, &second).unwrap();
+
+    second.synchronize().unwrap();
+    assert_eq!(cells[..], [0, 0, 3]);
+    (second.wait_event(event, cust::stream::StreamWaitEventFlags::DEFAULT)).unwrap();
+    second.synchronize().unwrap();
+    assert_eq!(cells[..], [1, 0, 3]);
+    // A plain copy is in the default stream, which follows both.
+    DeviceBuffer::from_slice(&[0_u8]).unwrap();
+    assert_eq!(cells[..], [1, 2, 3]);
 }
 
 #[test]

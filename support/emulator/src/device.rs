@@ -7,7 +7,7 @@ use warpwise_ptx::Type;
 
 use crate::job::DeviceView;
 use crate::load::Loaded;
-use crate::memory::{GlobalMemory, Heap, Texture};
+use crate::memory::{self, GlobalMemory, Heap, Texture};
 use crate::{
     Budgets, Finding, FindingKind, Kernel, Launch, LoadError, MemoryError, Module, Outcome, Space,
     TexelFormat, machine,
@@ -22,6 +22,7 @@ pub struct Device {
     heap: Option<(u64, Mutex<Heap>)>,
     cores: usize,
     textures_made: u64,
+    records_reach: bool,
 }
 
 impl Device {
@@ -33,6 +34,7 @@ impl Device {
             heap: None,
             cores: std::thread::available_parallelism().map_or(1, NonZero::get),
             textures_made: 0,
+            records_reach: false,
         }
     }
 
@@ -46,6 +48,13 @@ impl Device {
             .memory
             .allocate(Space::Global, bytes, self.budgets.memory_bytes)?
             .base())
+    }
+
+    /// Allocates where the host has memory too, so that one pointer serves both.
+    pub fn allocate_at(&mut self, address: u64, bytes: u64) -> Result<(), MemoryError> {
+        (self.memory)
+            .allocate_at(address, bytes, self.budgets.memory_bytes)
+            .map(drop)
     }
 
     pub fn free(&mut self, address: u64) -> Result<(), MemoryError> {
@@ -81,6 +90,7 @@ impl Device {
     }
 
     /// Tells findings what to call the allocation that holds `address`, and how to index it.
+    /// Elements of 0 bytes are as large as each access.
     pub fn name_buffer(
         &mut self,
         address: u64,
@@ -89,8 +99,19 @@ impl Device {
     ) -> Result<(), MemoryError> {
         let (buffer, _) = self.memory.buffer_mut(address, 0)?;
         buffer.name = Some(name.into());
-        buffer.element_bytes = Some(element_bytes);
+        buffer.element_bytes = Some(element_bytes).filter(|&bytes: &u32| bytes > 0);
         Ok(())
+    }
+
+    pub fn name_of(&self, address: u64) -> Option<&str> {
+        memory::find(self.memory.buffers(), address)?
+            .name
+            .as_deref()
+    }
+
+    /// Chooses whether the outcome of a checked launch says which bytes it used.
+    pub fn record_reach(&mut self, wanted: bool) {
+        self.records_reach = wanted;
     }
 
     /// Has the checker remark on a kernel that takes this allocation for other numbers than `ty`.
@@ -190,6 +211,7 @@ impl Device {
             heap: self.heap.as_ref(),
             cores: self.cores,
             grid_workspace,
+            records_reach: self.records_reach,
         };
         machine::run(device, &kernel.program, launch)
     }

@@ -13,6 +13,10 @@ pub struct Finding {
     /// Who did what where: the offending instruction, then any other that is involved.
     /// Empty where no thread is to blame, as for a launch that was refused.
     pub labels: Vec<Label>,
+    /// The host's part, where a whole program is watched.
+    pub host: Vec<HostLabel>,
+    /// The address of an access that lies in no buffer.
+    pub stray: Option<u64>,
     /// The memory involved, if it belongs to a buffer or lies near one.
     pub element: Option<Element>,
     /// What usually mends it.
@@ -35,6 +39,23 @@ pub enum FindingKind {
     OverBudget,
     /// The shape or the parameters do not fit the kernel, so nothing ran.
     InvalidLaunch,
+    /// A pointer is to another kind of memory than its user needs.
+    WrongPointer,
+    UseAfterFree,
+    /// A call of the host's fails, and the program does not look.
+    FailedCall,
+    /// A note: a call of the host's fails, and the program keeps the result.
+    KeptError,
+    /// A note: memory is never freed.
+    Leak,
+    /// A note: a copy to the host may have been sized in elements.
+    ShortCopy,
+    /// A note: the program ends before a kernel's text is printed.
+    LostOutput,
+    /// A note: the program asks how long the emulator took.
+    EmulatedTime,
+    /// A note: the program does not come to its end, which its own status says.
+    Crash,
     /// A note: a thread trusts a signal without a fence of its own.
     MissingFence,
     /// A note: the launch left part of a buffer as it was allocated.
@@ -43,6 +64,17 @@ pub enum FindingKind {
     OtherType,
     /// A note: there were more findings than are listed.
     ListCut,
+}
+
+/// A call or an access of the host's.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct HostLabel {
+    /// Empty for an access.
+    pub function: &'static str,
+    /// `None` where the program carries no line information.
+    pub source: Option<SourceLine>,
+    /// Continues a sentence that starts with "the host".
+    pub action: String,
 }
 
 /// One thread's part in a finding.
@@ -85,6 +117,8 @@ impl Finding {
             kind,
             message: message.into(),
             labels: Vec::new(),
+            host: Vec::new(),
+            stray: None,
             element: None,
             cure: cure.into(),
             repeats: 0,
@@ -129,6 +163,15 @@ impl FindingKind {
             Self::Hang => "hang",
             Self::OverBudget => "over-budget",
             Self::InvalidLaunch => "invalid-launch",
+            Self::WrongPointer => "wrong-pointer",
+            Self::UseAfterFree => "use-after-free",
+            Self::FailedCall => "failed-call",
+            Self::KeptError => "kept-error",
+            Self::Leak => "leak",
+            Self::ShortCopy => "short-copy",
+            Self::LostOutput => "lost-output",
+            Self::EmulatedTime => "emulated-time",
+            Self::Crash => "crash",
             Self::MissingFence => "missing-fence",
             Self::NeverWritten => "never-written",
             Self::OtherType => "other-type",
@@ -140,7 +183,16 @@ impl FindingKind {
     pub fn is_note(self) -> bool {
         matches!(
             self,
-            Self::MissingFence | Self::NeverWritten | Self::OtherType | Self::ListCut
+            Self::KeptError
+                | Self::Leak
+                | Self::ShortCopy
+                | Self::LostOutput
+                | Self::EmulatedTime
+                | Self::Crash
+                | Self::MissingFence
+                | Self::NeverWritten
+                | Self::OtherType
+                | Self::ListCut
         )
     }
 }
@@ -156,7 +208,21 @@ impl Display for Finding {
                 label.thread, label.action, label.location
             )?;
         }
+        for (position, label) in (self.labels.len()..).zip(&self.host) {
+            write!(f, "{} {label}", if position == 0 { ":" } else { ";" })?;
+        }
         Ok(())
+    }
+}
+
+impl Display for HostLabel {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "the host {}", self.action)?;
+        match &self.source {
+            Some(source) => write!(f, " at {source}"),
+            None if self.function.is_empty() => Ok(()),
+            None => write!(f, " in {}", self.function),
+        }
     }
 }
 

@@ -1,3 +1,5 @@
+use std::ops::Range;
+
 use crate::{Finding, Profile};
 
 /// One run of a kernel.
@@ -33,4 +35,14 @@ pub struct Outcome {
     /// What is only worth a remark.
     pub notes: Vec<Finding>,
     pub profile: Option<Profile>,
+    /// Empty unless the device was told to record it.
+    pub reached: Vec<Reach>,
+}
+
+/// Some bytes of global memory, and how they are used.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Reach {
+    pub bytes: Range<u64>,
+    pub writes: bool,
+    pub is_atomic: bool,
 }

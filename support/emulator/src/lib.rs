@@ -60,8 +60,8 @@ mod translate;
 
 pub use budgets::Budgets;
 pub use device::Device;
-pub use finding::{Finding, FindingKind, Label, Location, SourceLine, Thread};
-pub use launch::{Launch, Outcome, Tools};
+pub use finding::{Finding, FindingKind, HostLabel, Label, Location, SourceLine, Thread};
+pub use launch::{Launch, Outcome, Reach, Tools};
 pub use load::LoadError;
 pub use memory::{AddressMode, Geometry, Sampling, Texture};
 pub use memory::{Element, MemoryError, Space, TexelFormat, TexelKind};

@@ -56,6 +56,7 @@ pub struct Origin {
     pub location: Location,
     /// Whether it was inlined from one of the toolkit's headers.
     pub is_from_toolkit: bool,
+    pub is_from_cub: bool,
     /// The function's index in the module.
     pub function: u32,
     /// One PTX instruction may be decoded into several. Only the first of them is counted.

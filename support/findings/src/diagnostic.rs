@@ -4,13 +4,22 @@ use std::io;
 use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
-use warpwise_emulator::{Finding, Label, Location};
+use warpwise_emulator::{Finding, HostLabel, Label, Location};
 use warpwise_words::terminal::has_colours;
 use warpwise_words::{counted, one_line};
 
 use crate::Place;
 
 const COLUMNS: usize = 120;
+
+/// What a thread or the host does at one place.
+struct Mark<'a> {
+    place: Place<'a>,
+    words: String,
+    /// For where the place's text cannot be shown.
+    sentence: String,
+    is_culprit: bool,
+}
 
 /// Some lines of one file, and what to say under them.
 struct Excerpt {
@@ -26,18 +35,41 @@ pub fn render<'a>(
     place_of: impl Fn(&Location) -> Place<'a>,
     is_on_purpose: bool,
 ) -> String {
-    let places: Vec<_> = (finding.labels.iter())
-        .map(|label| (label, place_of(&label.location)))
+    let of_thread = |label: &Label| {
+        let place: Place = place_of(&label.location);
+        Mark {
+            words: words_for(label, &place),
+            place,
+            sentence: format!("{} {} at {}", label.thread, label.action, label.location),
+            is_culprit: false,
+        }
+    };
+    let of_host = |label: &HostLabel| Mark {
+        place: place_of(&Location {
+            ptx_line: 0,
+            source: label.source.clone(),
+        }),
+        words: format!("the host {}", label.action),
+        sentence: label.to_string(),
+        is_culprit: false,
+    };
+    let mut marks: Vec<Mark> = (finding.labels.iter().map(of_thread))
+        .chain(finding.host.iter().map(of_host))
         .collect();
-    let (shown, unshown): (Vec<_>, Vec<_>) =
-        places.iter().partition(|(_, place)| place.code().is_some());
-    let excerpts: Vec<_> = shown
-        .chunk_by(|(_, a), (_, b)| a.file == b.file)
-        .map(|places| excerpt(places, &finding.labels[0]))
+    if let Some(first) = marks.first_mut() {
+        first.is_culprit = true;
+    }
+    let (shown, unshown): (Vec<Mark>, Vec<Mark>) = marks
+        .into_iter()
+        .partition(|mark: &Mark| mark.place.code().is_some());
+    let excerpts: Vec<Excerpt> = shown
+        .chunk_by(|a: &Mark, b: &Mark| a.place.file == b.place.file)
+        .map(excerpt)
         .collect();
 
-    let mut notes: Vec<_> = (unshown.iter())
-        .map(|(label, _)| format!("{} {} at {}", label.thread, label.action, label.location))
+    let mut notes: Vec<String> = unshown
+        .into_iter()
+        .map(|mark: Mark| mark.sentence)
         .collect();
     if finding.repeats > 0 {
         let times = counted(finding.repeats, "more time");
@@ -66,23 +98,26 @@ fn renderer() -> Renderer {
 }
 
 /// `places` are in one file, which has all their lines.
-fn excerpt(places: &[&(&Label, Place)], culprit: &Label) -> Excerpt {
-    let lines = || places.iter().map(|(_, place)| place.line);
+fn excerpt(places: &[Mark]) -> Excerpt {
+    let lines = || places.iter().map(|mark: &Mark| mark.place.line);
     let (first_line, last_line) = (lines().min().unwrap_or(1), lines().max().unwrap_or(1));
-    let (_, Place { file, text, .. }) = places[0];
+    let Place { file, text, .. }: &Place = &places[0].place;
 
     let (mut code, mut marks) = (String::new(), Vec::new());
     let numbered = (1..).zip(text.iter().flat_map(|text| text.lines()));
     for (number, line) in numbered.take(last_line).skip(first_line - 1) {
         let line = one_line(&line.replace('\t', "    "));
         let span = statement_in(&line);
-        for (label, place) in places.iter().filter(|(_, place)| place.line == number) {
-            let kind = match *label == culprit {
+        for mark in places
+            .iter()
+            .filter(|mark: &&Mark| mark.place.line == number)
+        {
+            let kind = match mark.is_culprit {
                 true => AnnotationKind::Primary,
                 false => AnnotationKind::Context,
             };
             let span = code.len() + span.start..code.len() + span.end;
-            marks.push((kind, span, one_line(&words_for(label, place))));
+            marks.push((kind, span, one_line(&mark.words)));
         }
         code += &line;
         code.push('\n');

@@ -3,6 +3,7 @@
 
 mod choice;
 mod driver;
+pub mod fetched;
 pub mod toolkit;
 
 pub use choice::DeviceChoice;

@@ -47,6 +47,7 @@ pub fn check(repo: &Repo) -> Result<()> {
         "cargo installed more than {program}"
     );
     run_every_lesson(&root.join("bin").join(&program)).context("after `cargo install`")?;
+    run_a_c_program(repo, &root.join("bin").join(&program)).context("after `cargo install`")?;
     project::check(repo, &root.join("bin").join(&program), &url, scratch.path())?;
 
     let archive = dist::pack(repo, &target)?;
@@ -63,6 +64,7 @@ pub fn check(repo: &Repo) -> Result<()> {
             "the archive has no {licence}"
         );
     }
+    run_a_c_program(repo, &unpacked.join(&program)).context("from the archive")?;
     run_every_lesson(&unpacked.join(program)).context("from the archive")
 }
 
@@ -82,6 +84,27 @@ fn commit_working_tree(repo: &Repo, snapshot: &Path) -> Result<()> {
     git(&["init", "--quiet", "--initial-branch=main"])?;
     git(&["add", "--all"])?;
     git(&["commit", "--quiet", "--no-verify", "--message=Snapshot"])?;
+    Ok(())
+}
+
+/// With the tools that are fetched already, in place of the user's cache.
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+fn run_a_c_program(repo: &Repo, program: &Path) -> Result<()> {
+    let cache: tempfile::TempDir = tempfile::tempdir()?;
+    std::os::unix::fs::symlink(repo.target.tool(""), cache.path().join("warpwise"))?;
+    let source: std::path::PathBuf = repo.root.join("tests/programs/students/hello.cu");
+    let mut exec: Command = Command::new(program);
+    exec.args(["exec", "--check"]).arg(&source);
+    let printed: String = output_of(exec.env("XDG_CACHE_HOME", cache.path()))?;
+    ensure!(
+        printed == fs::read_to_string(source.with_extension("out"))?,
+        "`exec` prints {printed}"
+    );
+    Ok(())
+}
+
+#[cfg(not(all(target_os = "linux", target_arch = "x86_64")))]
+fn run_a_c_program(_: &Repo, _: &Path) -> Result<()> {
     Ok(())
 }
 

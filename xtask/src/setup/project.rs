@@ -69,6 +69,10 @@ pub fn check(repo: &Repo, warpwise: &Path, url: &str, scratch: &Path) -> Result<
         "its test shows a planted race after {:.1?}",
         start.elapsed()
     );
+    if cfg!(all(target_os = "linux", target_arch = "x86_64")) {
+        let test: Command = cargo(&["test", "agrees_with_the_cpu"]);
+        check_under_exec(warpwise, &test)?;
+    }
     fs::write(&kernel, right)?;
 
     for file in sources_in(&repo.root, HOMEWORK)? {
@@ -87,5 +91,30 @@ pub fn check(repo: &Repo, warpwise: &Path, url: &str, scratch: &Path) -> Result<
         "-Dwarnings",
     ]))?;
     eprintln!("it does the homework of {HOMEWORK}/");
+    Ok(())
+}
+
+/// This test asks for no checking, so only `exec` can find the race.
+fn check_under_exec(warpwise: &Path, test: &Command) -> Result<()> {
+    let mut exec: Command = Command::new(warpwise);
+    exec.args(["exec", "--check"])
+        .arg(test.get_program())
+        .arg("--")
+        .args(test.get_args());
+    for (variable, value) in test.get_envs() {
+        match value {
+            Some(value) => exec.env(variable, value),
+            None => exec.env_remove(variable),
+        };
+    }
+    let verdict: Output = exec
+        .current_dir(test.get_current_dir().unwrap_or(".".as_ref()))
+        .output()?;
+    let said: String = String::from_utf8(verdict.stderr)?;
+    let parts: [&str; 3] = ["error[race]", RACE[1], "julia(launch, C"];
+    ensure!(
+        verdict.status.code() == Some(1) && parts.iter().all(|part: &&str| said.contains(part)),
+        "`exec` missed a planted race, or its launch:\n{said}"
+    );
     Ok(())
 }

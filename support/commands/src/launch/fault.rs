@@ -17,6 +17,8 @@ pub fn on_a_gpu(code: CudaError) -> Finding {
             warpwise::Error::from(code)
         ),
         labels: Vec::new(),
+        host: Vec::new(),
+        stray: None,
         element: None,
         cure: "launch it again with --check and no --device, to see the line and the thread".into(),
         repeats: 0,

@@ -5,7 +5,7 @@ mod fault;
 mod file;
 mod memory;
 mod names;
-mod outcome;
+pub mod outcome;
 mod value;
 
 use std::ffi::OsStr;

@@ -131,6 +131,7 @@ impl Contents {
         let first: Element = Element {
             space: Space::Global,
             buffer: self.name.clone(),
+            address: 0,
             index: self.unwritten.first()?.start as i64,
             length: self.len as u64,
             element_bytes: self.element.bytes as u32,

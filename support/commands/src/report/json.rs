@@ -1,7 +1,9 @@
 //! Reports as JSON. Programs rely on these fields: add to them, but never rename or remove one.
 
 use serde_json::{Value, json};
-use warpwise_emulator::{Counters, Finding, Label, LineProfile, Location, Profile};
+use warpwise_emulator::{
+    Counters, Finding, HostLabel, Label, LineProfile, Location, Profile, SourceLine,
+};
 
 use warpwise_harness::device::Device;
 use warpwise_harness::lab::{Report, Row};
@@ -59,11 +61,21 @@ pub fn finding(finding: &Finding) -> Value {
         let who = json!({ "block": thread.block, "thread": thread.index, "action": action });
         located(who, &label.location)
     };
+    let call = |label: &HostLabel| {
+        let source: Option<&SourceLine> = label.source.as_ref();
+        json!({
+            "function": Some(label.function).filter(|name: &&str| !name.is_empty()),
+            "action": label.action,
+            "file": source.map(|source: &SourceLine| &*source.file),
+            "line": source.map(|source: &SourceLine| source.line),
+        })
+    };
     let element = finding.element.as_ref();
     json!({
         "kind": finding.kind.name(),
         "message": finding.to_string(),
         "threads": finding.labels.iter().map(access).collect::<Vec<_>>(),
+        "host": finding.host.iter().map(call).collect::<Vec<Value>>(),
         "buffer": element.map(|element| &element.buffer),
         "index": element.map(|element| element.index),
         "repeats": finding.repeats,

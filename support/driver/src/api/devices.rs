@@ -1,72 +1,61 @@
-//! Devices and their primary contexts.
+//! Devices and their contexts.
 
-use std::ffi::{c_char, c_int, c_uint};
+use std::ffi::{c_int, c_uint};
 
-use cust_raw::{CUcontext, CUdevice, CUdevice_attribute};
+use cust_raw::{CUcontext, CUdevice};
 
-use super::Out;
-use crate::emulated::{DRIVER_VERSION, MODELS, model};
-use crate::failure::{Failure, Result};
+use crate::arguments::{Char, To};
+use crate::emulated::DRIVER_VERSION;
 
 entry_points! { emulator;
     fn cuInit(flags: c_uint) { emulator.init(flags) }
-    fn cuDriverGetVersion(version: Out<c_int>) { _ = emulator; version.put(DRIVER_VERSION) }
+    fn cuDriverGetVersion(version: To<c_int>) { version.put(DRIVER_VERSION) }
 
-    fn cuDeviceGetCount(count: Out<c_int>) {
-        emulator.require_init()?;
-        count.put(MODELS.len() as c_int)
-    }
-    fn cuDeviceGet(device: Out<CUdevice>, ordinal: c_int) {
-        emulator.require_init()?;
-        model(ordinal)?;
+    fn cuDeviceGetCount(count: To<c_int>) { count.put(emulator.models()?.len() as c_int) }
+    fn cuDeviceGet(device: To<CUdevice>, ordinal: c_int) {
+        emulator.model(ordinal)?;
         device.put(ordinal)
     }
-    fn cuDeviceGetName(name: *mut c_char, capacity: c_int, device: CUdevice) {
-        emulator.require_init()?;
-        // SAFETY: the caller's buffer holds `capacity` bytes.
-        unsafe { put_text(name, capacity, model(device)?.name) }
+    fn cuDeviceGetName(name: To<Char>, capacity: c_int, device: CUdevice) {
+        name.put_text(emulator.model(device)?.name, capacity)
     }
-    fn cuDeviceGetAttribute(value: Out<c_int>, attribute: CUdevice_attribute, device: CUdevice) {
-        emulator.require_init()?;
-        value.put(model(device)?.attribute(attribute))
+    fn cuDeviceGetAttribute(value: To<c_int>, attribute: c_uint, device: CUdevice) {
+        value.put(emulator.model(device)?.numbered_attribute(attribute)?)
     }
-    fn cuDeviceTotalMem_v2(bytes: Out<usize>, device: CUdevice) {
-        bytes.put(emulator.memory_bytes(device)? as usize)
-    }
+    fn cuDeviceTotalMem_v2(bytes: To<u64>, device: CUdevice) { bytes.put(emulator.memory_bytes(device)?) }
 
-    fn cuDevicePrimaryCtxRetain(context: Out<CUcontext>, device: CUdevice) {
-        context.put(emulator.retain(device)?)
-    }
+    fn cuDevicePrimaryCtxRetain(context: To<u64>, device: CUdevice) { context.put(emulator.retain(device)?) }
     fn cuDevicePrimaryCtxRelease_v2(device: CUdevice) { emulator.release(device) }
     fn cuDevicePrimaryCtxReset_v2(device: CUdevice) { emulator.reset(device) }
-    fn cuDevicePrimaryCtxSetFlags_v2(device: CUdevice, flags: c_uint) {
-        emulator.set_flags(device, flags)
-    }
-    fn cuDevicePrimaryCtxGetState(device: CUdevice, flags: Out<c_uint>, active: Out<c_int>) {
-        let state = emulator.state(device)?;
+    fn cuDevicePrimaryCtxSetFlags_v2(device: CUdevice, flags: c_uint) { emulator.set_flags(device, flags) }
+    fn cuDevicePrimaryCtxGetState(device: CUdevice, flags: To<c_uint>, active: To<c_int>) {
+        let state: (u32, bool) = emulator.state(device)?;
         flags.put(state.0)?;
         active.put(state.1.into())
     }
 
+    fn cuCtxCreate_v2(context: To<u64>, flags: c_uint, device: CUdevice) {
+        context.put(emulator.create_context(device, flags)?)
+    }
+    fn cuCtxDestroy_v2(context: CUcontext) { emulator.destroy_context(context) }
     fn cuCtxSetCurrent(context: CUcontext) { emulator.set_current(context) }
-    fn cuCtxGetCurrent(context: Out<CUcontext>) { context.put(emulator.current_handle()) }
-    fn cuCtxGetDevice(device: Out<CUdevice>) { device.put(emulator.current_device()?) }
+    fn cuCtxPushCurrent_v2(context: CUcontext) { emulator.push_current(context) }
+    fn cuCtxPopCurrent_v2(context: To<u64>) { context.offer(emulator.pop_current()?) }
+    fn cuCtxGetCurrent(context: To<u64>) { context.put(emulator.current_handle()) }
+    fn cuCtxGetDevice(device: To<CUdevice>) { device.put(emulator.current_device()?) }
+    fn cuCtxGetFlags(flags: To<c_uint>) { flags.put(emulator.state(emulator.current_device()?)?.0) }
+    fn cuCtxGetApiVersion(context: CUcontext, version: To<c_int>) { version.put(DRIVER_VERSION) }
     fn cuCtxSynchronize() { emulator.synchronize() }
-}
 
-/// Writes as much of `text` as fits, and a closing NUL.
-///
-/// # Safety
-/// `buffer` is null or holds `capacity` bytes.
-unsafe fn put_text(buffer: *mut c_char, capacity: c_int, text: &str) -> Result {
-    if buffer.is_null() || capacity < 1 {
-        return Err(Failure::invalid_value("there is no room for the name"));
+    fn cuCtxGetLimit(value: To<u64>, limit: c_uint) { value.put(*emulator.context()?.limit(limit)?) }
+    fn cuCtxSetLimit(limit: c_uint, value: usize) { emulator.context()?.raise_limit(limit, value as u64) }
+
+    // There are no caches to configure, and streams have one priority.
+    fn cuCtxGetCacheConfig(config: To<c_uint>) { config.put(0) }
+    fn cuCtxSetCacheConfig(config: c_uint) { emulator.context().map(drop) }
+    fn cuCtxSetSharedMemConfig(config: c_uint) { emulator.context().map(drop) }
+    fn cuCtxGetStreamPriorityRange(least: To<c_int>, greatest: To<c_int>) {
+        least.offer(0)?;
+        greatest.offer(0)
     }
-    let len = text.len().min(capacity as usize - 1);
-    // SAFETY: `len` bytes and the NUL fit in `capacity`.
-    unsafe {
-        buffer.copy_from(text.as_ptr().cast(), len);
-        buffer.add(len).write(0);
-    }
-    Ok(())
 }

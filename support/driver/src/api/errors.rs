@@ -5,17 +5,20 @@ use std::ffi::{CStr, c_char};
 
 use cust_raw::CUresult;
 
-use super::Out;
 use crate::failure::name_and_text;
 use crate::session;
 
 #[unsafe(no_mangle)]
-unsafe extern "C" fn cuGetErrorName(code: CUresult, name: Out<*const c_char>) -> CUresult {
+unsafe extern "C" fn cuGetErrorName(code: CUresult, name: *mut *const c_char) -> CUresult {
+    // SAFETY: the caller's pointer is null or writable.
+    let name: Option<&mut *const c_char> = unsafe { name.as_mut() };
     describe("cuGetErrorName", code, name_and_text(code).0, name)
 }
 
 #[unsafe(no_mangle)]
-unsafe extern "C" fn cuGetErrorString(code: CUresult, text: Out<*const c_char>) -> CUresult {
+unsafe extern "C" fn cuGetErrorString(code: CUresult, text: *mut *const c_char) -> CUresult {
+    // SAFETY: the caller's pointer is null or writable.
+    let text: Option<&mut *const c_char> = unsafe { text.as_mut() };
     describe("cuGetErrorString", code, name_and_text(code).1, text)
 }
 
@@ -23,12 +26,15 @@ fn describe(
     function: &str,
     code: CUresult,
     ours: &'static CStr,
-    out: Out<*const c_char>,
+    out: Option<&mut *const c_char>,
 ) -> CUresult {
     let theirs: Option<&CStr> =
         session::nvidia().and_then(|nvidia| nvidia.0.error_text(function, code as u32));
-    match out.put(theirs.unwrap_or(ours).as_ptr()) {
-        Ok(()) => CUresult::CUDA_SUCCESS,
-        Err(failure) => failure.code,
-    }
+    out.map_or(
+        CUresult::CUDA_ERROR_INVALID_VALUE,
+        |out: &mut *const c_char| {
+            *out = theirs.unwrap_or(ours).as_ptr();
+            CUresult::CUDA_SUCCESS
+        },
+    )
 }

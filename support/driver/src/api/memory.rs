@@ -1,109 +1,67 @@
-//! Allocating, copying and filling memory, and textures over it.
+//! Allocating memory.
 
-use std::ffi::{c_uint, c_void};
+use std::ffi::c_uint;
 
-use cust_raw::{
-    CUDA_MEMCPY2D, CUDA_RESOURCE_DESC, CUDA_RESOURCE_VIEW_DESC, CUDA_TEXTURE_DESC, CUdeviceptr,
-    CUstream, CUtexObject,
-};
+use cust_raw::{CUdevice, CUdeviceptr, CUstream};
 
-use super::{In, Out};
-use crate::emulated::Transfer;
+use super::Pointer;
+use crate::arguments::To;
+use crate::emulated::Kind;
 
 entry_points! { emulator;
-    fn cuMemAlloc_v2(address: Out<CUdeviceptr>, bytes: usize) {
-        address.put(emulator.context()?.allocate(bytes)?)
+    fn cuMemAlloc_v2(address: To<CUdeviceptr>, bytes: usize) {
+        emulator.allocate(&address, Kind::Device, bytes, 0)
+    }
+    fn cuMemAllocAsync(address: To<CUdeviceptr>, bytes: usize, stream: CUstream) {
+        emulator.stream(stream)?;
+        emulator.allocate(&address, Kind::Device, bytes, 0)
     }
     fn cuMemAllocPitch_v2(
-        address: Out<CUdeviceptr>, pitch: Out<usize>, row_bytes: usize, rows: usize, element: c_uint
+        address: To<CUdeviceptr>, pitch: To<usize>, row_bytes: usize, rows: usize, element: c_uint
     ) {
-        let allocation = emulator.context()?.allocate_pitched(row_bytes, rows, element)?;
-        address.put(allocation.0)?;
-        pitch.put(allocation.1)
+        pitch.put(emulator.allocate_pitched(&address, row_bytes, rows, element)?)
+    }
+    fn cuMemAllocManaged(address: To<CUdeviceptr>, bytes: usize, flags: c_uint) {
+        emulator.allocate(&address, Kind::Managed, bytes, flags)
     }
     #[after wait_before_freeing]
-    fn cuMemFree_v2(address: CUdeviceptr) { emulator.idle_context()?.free(address) }
-    fn cuMemGetAddressRange_v2(start: Out<CUdeviceptr>, bytes: Out<usize>, address: CUdeviceptr) {
-        let extent = emulator.context()?.extent_around(address)?;
-        start.offer(extent.0);
-        bytes.offer(extent.1 as usize);
-        Ok(())
+    fn cuMemFree_v2(address: CUdeviceptr) { emulator.free(address, &[Kind::Device, Kind::Managed]) }
+    fn cuMemFreeAsync(address: CUdeviceptr, stream: CUstream) { emulator.free_in(address, stream) }
+    fn cuMemGetAddressRange_v2(start: To<CUdeviceptr>, bytes: To<u64>, address: CUdeviceptr) {
+        let extent: (u64, u64) = emulator.context()?.extent_around(address)?;
+        start.offer(extent.0)?;
+        bytes.offer(extent.1)
     }
-    fn cuMemGetInfo_v2(free: Out<usize>, total: Out<usize>) {
-        let bytes = emulator.memory_bytes(emulator.current_device()?)?;
-        free.put(bytes.saturating_sub(emulator.context()?.device.bytes_in_use()) as usize)?;
-        total.put(bytes as usize)
+    fn cuMemGetInfo_v2(free: To<u64>, total: To<u64>) {
+        let bytes: u64 = emulator.memory_bytes(emulator.current_device()?)?;
+        free.put(bytes.saturating_sub(emulator.context()?.device.bytes_in_use()))?;
+        total.put(bytes)
     }
 
-    fn cuMemAllocHost_v2(pointer: Out<*mut c_void>, bytes: usize) {
-        pointer.put(emulator.context()?.allocate_pinned(bytes, 0)?)
+    // Hints on where managed memory should lie, which change no result.
+    fn cuMemAdvise(address: CUdeviceptr, bytes: usize, advice: c_uint, device: CUdevice) {
+        emulator.context()?.require(address, Kind::Managed)
     }
-    fn cuMemHostAlloc(pointer: Out<*mut c_void>, bytes: usize, flags: c_uint) {
-        pointer.put(emulator.context()?.allocate_pinned(bytes, flags)?)
+    fn cuMemPrefetchAsync(address: CUdeviceptr, bytes: usize, device: CUdevice, stream: CUstream) {
+        emulator.context()?.require(address, Kind::Managed)
     }
-    fn cuMemHostGetFlags(flags: Out<c_uint>, pointer: *mut c_void) {
+    fn cuStreamAttachMemAsync(stream: CUstream, address: CUdeviceptr, bytes: usize, flags: c_uint) {
+        emulator.context()?.require(address, Kind::Managed)
+    }
+
+    fn cuMemAllocHost_v2(pointer: To<u64>, bytes: usize) { emulator.allocate(&pointer, Kind::Pinned, bytes, 0) }
+    fn cuMemHostAlloc(pointer: To<u64>, bytes: usize, flags: c_uint) {
+        emulator.allocate(&pointer, Kind::Pinned, bytes, flags)
+    }
+    fn cuMemFreeHost(pointer: Pointer) { emulator.free(pointer, &[Kind::Pinned]) }
+    fn cuMemHostRegister_v2(pointer: Pointer, bytes: usize, flags: c_uint) {
+        emulator.context()?.register(pointer, bytes, flags)
+    }
+    fn cuMemHostUnregister(pointer: Pointer) { emulator.idle_context()?.unregister(pointer) }
+    fn cuMemHostGetFlags(flags: To<c_uint>, pointer: Pointer) {
         flags.put(emulator.context()?.pinned_flags(pointer)?)
     }
-    fn cuMemHostGetDevicePointer_v2(address: Out<CUdeviceptr>, pointer: *mut c_void, flags: c_uint) {
+    fn cuMemHostGetDevicePointer_v2(address: To<CUdeviceptr>, pointer: Pointer, flags: c_uint) {
         address.put(emulator.context()?.mapped_address(pointer, flags)?)
-    }
-    fn cuMemFreeHost(pointer: *mut c_void) { emulator.idle_context()?.free_pinned(pointer) }
-
-    fn cuMemcpyHtoD_v2(to: CUdeviceptr, from: *const c_void, bytes: usize) {
-        // SAFETY: the caller's `from` holds `bytes` bytes.
-        emulator.copy(unsafe { Transfer::upload(to, from, bytes) }?)
-    }
-    fn cuMemcpyDtoH_v2(to: *mut c_void, from: CUdeviceptr, bytes: usize) {
-        // SAFETY: the caller's `to` holds `bytes` bytes.
-        emulator.copy(unsafe { Transfer::download(to, from, bytes) }?)
-    }
-    fn cuMemcpyDtoD_v2(to: CUdeviceptr, from: CUdeviceptr, bytes: usize) {
-        emulator.copy(Transfer::within_device(to, from, bytes))
-    }
-    fn cuMemcpy2D_v2(request: In<CUDA_MEMCPY2D>) {
-        // SAFETY: the caller's host pointers hold the rows that the request describes.
-        emulator.copy(unsafe { Transfer::rectangle(request.get()?) }?)
-    }
-    fn cuMemcpyHtoDAsync_v2(to: CUdeviceptr, from: *const c_void, bytes: usize, stream: CUstream) {
-        // SAFETY: the caller's `from` holds `bytes` bytes until the copy is done.
-        emulator.copy_async(unsafe { Transfer::upload(to, from, bytes) }?, stream)
-    }
-    fn cuMemcpyDtoHAsync_v2(to: *mut c_void, from: CUdeviceptr, bytes: usize, stream: CUstream) {
-        // SAFETY: the caller's `to` holds `bytes` bytes until the copy is done.
-        emulator.copy_async(unsafe { Transfer::download(to, from, bytes) }?, stream)
-    }
-    fn cuMemcpyDtoDAsync_v2(to: CUdeviceptr, from: CUdeviceptr, bytes: usize, stream: CUstream) {
-        emulator.copy_async(Transfer::within_device(to, from, bytes), stream)
-    }
-
-    fn cuMemsetD8_v2(address: CUdeviceptr, value: u8, count: usize) {
-        emulator.idle_context()?.fill(address, &[value], count)
-    }
-    fn cuMemsetD16_v2(address: CUdeviceptr, value: u16, count: usize) {
-        emulator.idle_context()?.fill(address, &value.to_le_bytes(), count)
-    }
-    fn cuMemsetD32_v2(address: CUdeviceptr, value: u32, count: usize) {
-        emulator.idle_context()?.fill(address, &value.to_le_bytes(), count)
-    }
-    fn cuMemsetD8Async(address: CUdeviceptr, value: u8, count: usize, stream: CUstream) {
-        emulator.enqueue(stream, move |context, _| context.fill(address, &[value], count))
-    }
-    fn cuMemsetD16Async(address: CUdeviceptr, value: u16, count: usize, stream: CUstream) {
-        emulator.enqueue(stream, move |context, _| context.fill(address, &value.to_le_bytes(), count))
-    }
-    fn cuMemsetD32Async(address: CUdeviceptr, value: u32, count: usize, stream: CUstream) {
-        emulator.enqueue(stream, move |context, _| context.fill(address, &value.to_le_bytes(), count))
-    }
-
-    fn cuTexObjectCreate(
-        texture: Out<CUtexObject>, resource: In<CUDA_RESOURCE_DESC>,
-        sampling: In<CUDA_TEXTURE_DESC>, view: In<CUDA_RESOURCE_VIEW_DESC>
-    ) {
-        let (resource, sampling, has_view) = (resource.get()?, sampling.get()?, view.get().is_ok());
-        texture.put(emulator.context()?.create_texture(resource, sampling, has_view)?)
-    }
-    #[after wait_before_freeing]
-    fn cuTexObjectDestroy(texture: CUtexObject) {
-        Ok(emulator.idle_context()?.device.destroy_texture(texture)?)
     }
 }

@@ -3,11 +3,22 @@
 //!
 //! Their callers promise what the CUDA Driver API manual asks of every argument.
 
-use crate::failure::{Failure, Result};
+use std::ffi::c_void;
+
+use crate::emulated::Emulator;
+use crate::failure::Result;
 
 macro_rules! entry_points {
-    ($emulator:ident; $($(#[after $before:ident])? fn $name:ident($($argument:ident: $type:ty),*) $emulated:block)*) => {$(
-        #[unsafe(no_mangle)]
+    ($emulator:ident; $($(#[after $before:ident])? fn $name:ident($($argument:ident: $type:ty),*) $emulated:block)*) => {
+        $crate::functions! { $emulator: $crate::emulated::Emulator => $crate::failure::Result;
+            $(fn $name($($argument: $type),*) $emulated)*
+        }
+
+        /// Their places in `FUNCTIONS`.
+        #[allow(non_camel_case_types, clippy::enum_variant_names)]
+        enum Place { $($name),* }
+
+        $(#[unsafe(no_mangle)]
         unsafe extern "C" fn $name($($argument: $type),*) -> cust_raw::CUresult {
             use $crate::session::{self, Backend};
             type Function = unsafe extern "C" fn($($type),*) -> u32;
@@ -23,46 +34,40 @@ macro_rules! entry_points {
                     let number = unsafe { real.clone()?($($argument),*) };
                     nvidia.check(stringify!($name), number)
                 }
-                Backend::Emulator($emulator) => $emulated,
+                Backend::Emulator(emulator) => FUNCTIONS[Place::$name as usize].1(
+                    emulator,
+                    &[$($crate::arguments::Argument::word($argument)),*],
+                ),
             })
-        }
-    )*};
+        })*
+    };
 }
 
+mod copies;
 mod devices;
 mod errors;
 mod gpu_only;
 mod memory;
 mod modules;
+mod stand_in;
 mod streams;
+mod textures;
 
-/// A pointer through which a function hands back a result. Only a C caller can make one.
-#[repr(transparent)]
-struct Out<T>(*mut T);
+/// Any pointer that is not followed here.
+type Pointer = *mut c_void;
 
-impl<T> Out<T> {
-    fn put(self, value: T) -> Result {
-        if self.0.is_null() {
-            return Err(Failure::invalid_value("the pointer for a result is null"));
-        }
-        // SAFETY: the caller of the `cu*` function promised that it is null or writable.
-        unsafe { self.0.write(value) };
-        Ok(())
-    }
+type Body = fn(&mut Emulator, &[u64]) -> Result;
 
-    /// For a result that the caller may decline with a null pointer.
-    fn offer(self, value: T) {
-        _ = self.put(value);
-    }
-}
-
-/// A pointer to a structure that describes the request. Only a C caller can make one.
-#[repr(transparent)]
-struct In<T>(*const T);
-
-impl<T> In<T> {
-    fn get(&self) -> Result<&T> {
-        // SAFETY: the caller of the `cu*` function promised that it is null or readable.
-        unsafe { self.0.as_ref() }.ok_or_else(|| Failure::invalid_value("a descriptor is null"))
-    }
+/// The name of each function that the emulator has, and what it does with the words of its arguments.
+pub fn functions() -> impl Iterator<Item = (&'static str, Body)> {
+    let all: [&[(&str, Body)]; 7] = [
+        copies::FUNCTIONS,
+        devices::FUNCTIONS,
+        memory::FUNCTIONS,
+        modules::FUNCTIONS,
+        stand_in::FUNCTIONS,
+        streams::FUNCTIONS,
+        textures::FUNCTIONS,
+    ];
+    all.into_iter().flatten().copied()
 }

@@ -1,55 +1,85 @@
 //! Loading PTX and launching its kernels.
 
-use std::ffi::{CStr, c_char, c_int, c_uint, c_void};
+use std::ffi::{c_int, c_uint, c_void};
 
-use cust_raw::{
-    CUdeviceptr, CUfunction, CUfunction_attribute, CUjit_option, CUmodule, CUresult, CUstream,
-};
+use cust_raw::{CUdeviceptr, CUfunction, CUjit_option, CUmodule, CUresult, CUstream};
 
-use super::Out;
+use super::Pointer;
+use crate::arguments::{Argument, Char, To};
 use crate::emulated::Shape;
-use crate::failure::{Failure, Result};
+use crate::failure::Failure;
 use crate::session::{self, Backend};
 
 entry_points! { emulator;
+    fn cuModuleLoad(module: To<u64>, path: To<Char>) { module.put(emulator.load_file(&path.text()?)?) }
+    fn cuModuleLoadData(module: To<u64>, image: Pointer) { module.put(emulator.load_image(image)?) }
     #[after wait_before_freeing]
     fn cuModuleUnload(module: CUmodule) { emulator.idle_context()?.unload(module) }
-    fn cuModuleGetFunction(function: Out<CUfunction>, module: CUmodule, name: *const c_char) {
-        // SAFETY: the caller's `name` is a C string.
-        function.put(emulator.context()?.look_up(module, unsafe { text(name) }?)?)
+    fn cuModuleGetFunction(function: To<u64>, module: CUmodule, name: To<Char>) {
+        function.put(emulator.context()?.look_up(module, &name.text()?)?)
     }
-    fn cuModuleGetGlobal_v2(
-        address: Out<CUdeviceptr>, bytes: Out<usize>, module: CUmodule, name: *const c_char
+    fn cuModuleGetGlobal_v2(address: To<CUdeviceptr>, bytes: To<u64>, module: CUmodule, name: To<Char>) {
+        let global: (u64, u64) = emulator.context()?.global(module, &name.text()?)?;
+        address.offer(global.0)?;
+        bytes.offer(global.1)
+    }
+
+    fn cuFuncGetAttribute(value: To<c_int>, attribute: c_uint, function: CUfunction) {
+        value.put(emulator.context()?.functions.get(function)?.attribute(attribute)?)
+    }
+    fn cuFuncSetAttribute(function: CUfunction, attribute: c_uint, value: c_int) {
+        emulator.context()?.functions.get(function)?.set_attribute(attribute, value)
+    }
+    // There are no caches to configure.
+    fn cuFuncSetCacheConfig(function: CUfunction, config: c_uint) {
+        emulator.context()?.functions.get(function).map(drop)
+    }
+    fn cuFuncSetSharedMemConfig(function: CUfunction, config: c_uint) {
+        emulator.context()?.functions.get(function).map(drop)
+    }
+
+    fn cuOccupancyMaxActiveBlocksPerMultiprocessor(
+        blocks: To<c_uint>, function: CUfunction, threads: c_uint, shared_bytes: usize
     ) {
-        // SAFETY: the caller's `name` is a C string.
-        let global = emulator.context()?.global(module, unsafe { text(name) }?)?;
-        address.offer(global.0);
-        bytes.offer(global.1 as usize);
-        Ok(())
+        blocks.put(emulator.resident_blocks(function, threads, shared_bytes)?)
     }
-    fn cuFuncGetAttribute(value: Out<c_int>, attribute: CUfunction_attribute, function: CUfunction) {
-        value.put(emulator.context()?.function(function)?.attribute(attribute)?)
+    fn cuOccupancyMaxPotentialBlockSize(
+        grid: To<c_uint>, block: To<c_uint>, function: CUfunction,
+        shared_by_block: Pointer, shared_bytes: usize, limit: c_uint
+    ) {
+        if shared_by_block != 0 {
+            return Err(Failure::not_emulated("a function that sizes shared memory for occupancy"));
+        }
+        let (blocks, threads): (u32, u32) = emulator.fullest_launch(function, shared_bytes, limit)?;
+        grid.put(blocks)?;
+        block.put(threads)
     }
+
     fn cuLaunchKernel(
         function: CUfunction, grid_x: c_uint, grid_y: c_uint, grid_z: c_uint,
         block_x: c_uint, block_y: c_uint, block_z: c_uint, dynamic_shared_bytes: c_uint,
-        stream: CUstream, params: *mut *mut c_void, extra: *mut *mut c_void
+        stream: CUstream, params: Pointer, extra: Pointer
     ) {
-        if !extra.is_null() {
+        if extra != 0 {
             return Err(Failure::not_emulated("the `extra` argument of a launch"));
         }
-        let (grid, block) = ([grid_x, grid_y, grid_z], [block_x, block_y, block_z]);
-        let function = emulator.context()?.function(function)?.clone();
-        // SAFETY: the caller's `params` points at each of the kernel's parameters.
-        let params = unsafe { copy_params(params, &function.param_sizes()) }?;
-        emulator.launch(function, Shape { grid, block, dynamic_shared_bytes }, params, stream)
+        let (grid, block): ([u32; 3], [u32; 3]) = ([grid_x, grid_y, grid_z], [block_x, block_y, block_z]);
+        emulator.launch(function, Shape { grid, block, dynamic_shared_bytes, is_cooperative: false }, params, stream)
+    }
+    fn cuLaunchCooperativeKernel(
+        function: CUfunction, grid_x: c_uint, grid_y: c_uint, grid_z: c_uint,
+        block_x: c_uint, block_y: c_uint, block_z: c_uint, dynamic_shared_bytes: c_uint,
+        stream: CUstream, params: Pointer
+    ) {
+        let (grid, block): ([u32; 3], [u32; 3]) = ([grid_x, grid_y, grid_z], [block_x, block_y, block_z]);
+        emulator.launch(function, Shape { grid, block, dynamic_shared_bytes, is_cooperative: true }, params, stream)
     }
 }
 
 /// Apart from the others because the real call is changed, to get the compiler's log.
 #[unsafe(no_mangle)]
 unsafe extern "C" fn cuModuleLoadDataEx(
-    module: Out<CUmodule>,
+    module: *mut CUmodule,
     image: *const c_void,
     count: c_uint,
     options: *const CUjit_option,
@@ -59,25 +89,14 @@ unsafe extern "C" fn cuModuleLoadDataEx(
         // SAFETY: the caller passes `count` options, as many values, and a module's image.
         Backend::Nvidia(nvidia) => unsafe {
             let (options, values) = (list(options, count as usize), list(values, count as usize));
-            nvidia.load_module(module.0, image, options, values)
+            nvidia.load_module(module, image, options, values)
         },
         // The options tune a compiler, and the emulator has none.
-        Backend::Emulator(emulator) => {
-            // SAFETY: PTX ends in a NUL, and a binary image has one in its header.
-            module.put(emulator.context()?.load(unsafe { text(image.cast()) }?)?)
-        }
+        Backend::Emulator(emulator) => FUNCTIONS[Place::cuModuleLoadData as usize].1(
+            emulator,
+            &[module.word(), image.cast_mut().word()],
+        ),
     })
-}
-
-/// # Safety
-/// `pointer` is null, or a C string that outlives the result.
-unsafe fn text<'a>(pointer: *const c_char) -> Result<&'a str> {
-    if pointer.is_null() {
-        return Err(Failure::invalid_value("a string is null"));
-    }
-    // SAFETY: the caller promised a C string.
-    let text = unsafe { CStr::from_ptr(pointer) };
-    text.to_str().map_err(Failure::invalid_value)
 }
 
 /// # Safety
@@ -85,17 +104,4 @@ unsafe fn text<'a>(pointer: *const c_char) -> Result<&'a str> {
 unsafe fn list<T: Copy>(first: *const T, count: usize) -> Vec<T> {
     // SAFETY: each index is below `count`.
     (0..count).map(|i| unsafe { first.add(i).read() }).collect()
-}
-
-/// A launch returns before its kernel runs, so it keeps copies of the arguments.
-///
-/// # Safety
-/// `params` is null, or holds one pointer for each size, to a value of that size.
-unsafe fn copy_params(params: *mut *mut c_void, sizes: &[usize]) -> Result<Vec<Vec<u8>>> {
-    if params.is_null() && !sizes.is_empty() {
-        return Err(Failure::invalid_value("the launch passes no arguments"));
-    }
-    // SAFETY: the caller promised a pointer for each size, and that many bytes behind it.
-    let copy = |(i, &size)| unsafe { list(params.add(i).read().cast::<u8>(), size) };
-    Ok(sizes.iter().enumerate().map(copy).collect())
 }

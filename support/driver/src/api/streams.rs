@@ -1,53 +1,59 @@
 //! Streams and events.
 
-use std::ffi::{c_int, c_uint, c_void};
+use std::ffi::{c_int, c_uint};
 
-use cust_raw::{CUevent, CUhostFn, CUstream};
+use cust_raw::{CUevent, CUstream};
 
-use super::Out;
-use crate::failure::Failure;
+use super::Pointer;
+use crate::arguments::To;
+use crate::emulated::Clock;
+use crate::host::Callback;
 
 entry_points! { emulator;
-    fn cuStreamCreateWithPriority(stream: Out<CUstream>, flags: c_uint, priority: c_int) {
-        stream.put(emulator.context()?.create_stream(flags)?)
+    fn cuStreamCreate(stream: To<u64>, flags: c_uint) { stream.put(emulator.context()?.order.create(flags)?) }
+    fn cuStreamCreateWithPriority(stream: To<u64>, flags: c_uint, priority: c_int) {
+        stream.put(emulator.context()?.order.create(flags)?)
     }
-    fn cuStreamDestroy_v2(stream: CUstream) { emulator.context()?.destroy_stream(stream) }
+    fn cuStreamDestroy_v2(stream: CUstream) { emulator.context()?.order.destroy(stream) }
+    fn cuStreamGetFlags(stream: CUstream, flags: To<c_uint>) {
+        let stream: u64 = emulator.stream(stream)?;
+        flags.put(emulator.context()?.order.flags(stream)?)
+    }
+    fn cuStreamGetPriority(stream: CUstream, priority: To<c_int>) {
+        emulator.stream(stream)?;
+        priority.put(0)
+    }
     fn cuStreamSynchronize(stream: CUstream) {
-        emulator.context()?.require_stream(stream)?;
-        emulator.synchronize()
+        let end: Clock = emulator.end_of(stream)?;
+        emulator.wait_for(&end)
     }
     fn cuStreamQuery(stream: CUstream) {
-        let busy = emulator.context()?.stream_is_busy(stream)?;
-        emulator.answer_query(busy)
+        let end: Clock = emulator.end_of(stream)?;
+        emulator.ask_about(&end)
     }
     fn cuStreamWaitEvent(stream: CUstream, event: CUevent, flags: c_uint) {
-        // All streams share one queue, so whatever the event follows is ahead already.
-        emulator.context()?.event_is_pending(event)?;
-        emulator.context()?.require_stream(stream)
+        let (stream, mark): (u64, Clock) = (emulator.stream(stream)?, emulator.mark_of(event)?);
+        emulator.context()?.order.submit(stream, &mark).map(drop)
     }
-    fn cuLaunchHostFunc(stream: CUstream, function: CUhostFn, data: *mut c_void) {
-        let function = function.ok_or(Failure::invalid_value("the host function is null"))?;
-        emulator.enqueue(stream, move |_, _| {
-            // SAFETY: the caller made `function` to be called once with `data`.
-            unsafe { function(data) };
-            Ok(())
-        })
+    fn cuLaunchHostFunc(stream: CUstream, function: Pointer, data: Pointer) {
+        emulator.call_back(stream, Callback { function, data, stream: None })
+    }
+    fn cuStreamAddCallback(stream: CUstream, function: Pointer, data: Pointer, flags: c_uint) {
+        emulator.call_back(stream, Callback { function, data, stream: Some(stream) })
     }
 
-    fn cuEventCreate(event: Out<CUevent>, flags: c_uint) {
-        event.put(emulator.context()?.create_event(flags)?)
-    }
-    fn cuEventDestroy_v2(event: CUevent) { emulator.context()?.destroy_event(event) }
+    fn cuEventCreate(event: To<u64>, flags: c_uint) { event.put(emulator.create_event(flags)?) }
+    fn cuEventDestroy_v2(event: CUevent) { emulator.context()?.events.remove(event).map(drop) }
     fn cuEventRecord(event: CUevent, stream: CUstream) { emulator.record_event(event, stream) }
     fn cuEventSynchronize(event: CUevent) {
-        emulator.context()?.event_is_pending(event)?;
-        emulator.synchronize()
+        let mark: Clock = emulator.mark_of(event)?;
+        emulator.wait_for(&mark)
     }
     fn cuEventQuery(event: CUevent) {
-        let pending = emulator.context()?.event_is_pending(event)?;
-        emulator.answer_query(pending)
+        let mark: Clock = emulator.mark_of(event)?;
+        emulator.ask_about(&mark)
     }
-    fn cuEventElapsedTime(milliseconds: Out<f32>, start: CUevent, end: CUevent) {
-        milliseconds.put(emulator.context()?.milliseconds_between(start, end)?)
+    fn cuEventElapsedTime(milliseconds: To<f32>, start: CUevent, end: CUevent) {
+        milliseconds.put(emulator.milliseconds_between(start, end)?)
     }
 }

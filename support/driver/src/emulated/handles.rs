@@ -1,6 +1,5 @@
 use std::collections::HashMap;
-use std::ptr;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use crate::failure::{Failure, Result};
 
@@ -8,7 +7,7 @@ use crate::failure::{Failure, Result};
 /// one that is stale or from another context is an error rather than a wild access.
 pub struct Handles<T> {
     kind: &'static str,
-    objects: HashMap<usize, T>,
+    objects: HashMap<u64, T>,
 }
 
 impl<T> Handles<T> {
@@ -17,21 +16,25 @@ impl<T> Handles<T> {
         Self { kind, objects }
     }
 
-    pub fn insert<H>(&mut self, object: T) -> *mut H {
+    pub fn insert(&mut self, object: T) -> u64 {
         // The smallest numbers stand for contexts and default streams.
-        static NEXT: AtomicUsize = AtomicUsize::new(0x100);
+        static NEXT: AtomicU64 = AtomicU64::new(0x100);
         let number = NEXT.fetch_add(1, Ordering::Relaxed);
         self.objects.insert(number, object);
-        ptr::without_provenance_mut(number)
+        number
     }
 
-    pub fn get<H>(&mut self, handle: *mut H) -> Result<&mut T> {
-        let object = self.objects.get_mut(&handle.addr());
+    pub fn get(&mut self, handle: u64) -> Result<&mut T> {
+        let object = self.objects.get_mut(&handle);
         object.ok_or_else(|| Failure::invalid_handle(self.kind))
     }
 
-    pub fn remove<H>(&mut self, handle: *mut H) -> Result<T> {
-        let object = self.objects.remove(&handle.addr());
+    pub fn remove(&mut self, handle: u64) -> Result<T> {
+        let object = self.objects.remove(&handle);
         object.ok_or_else(|| Failure::invalid_handle(self.kind))
+    }
+
+    pub fn all(&mut self) -> impl Iterator<Item = &mut T> {
+        self.objects.values_mut()
     }
 }

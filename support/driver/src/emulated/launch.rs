@@ -1,128 +1,193 @@
-//! Running a kernel, and keeping what the emulator saw.
+//! Running a kernel.
 
-use std::io::{self, Write};
+use std::borrow::Cow;
+use std::time::{Duration, Instant};
 
-use cust_raw::{CUresult, CUstream};
-use warpwise_emulator::{Finding, FindingKind, Launch, Outcome, Profile, Tools};
+use cust_raw::CUresult;
+use warpwise_emulator::{Budgets, Finding, FindingKind, Launch, Outcome, Reach, Tools};
 
-use super::Emulator;
 use super::models::{MAX_BLOCK, MAX_GRID};
-use super::modules::Function;
-use crate::failure::{Failure, Result};
+use super::queue::Task;
+use super::{Context, Emulator, Function, Observer};
+use crate::failure::{Blame, Failure, Result};
+use crate::host::{Call, Host};
 
-/// What the emulator saw in one or more launches.
-#[derive(Default)]
-pub struct Observations {
-    /// The checker's findings, and the fault that stopped a kernel, with or without the checker.
-    pub findings: Vec<Finding>,
-    /// What is only worth a remark.
-    pub notes: Vec<Finding>,
-    pub profile: Option<Profile>,
-}
+/// Starting threads for a launch that takes less would cost more than it gains.
+const BRIEF: Duration = Duration::from_micros(500);
 
-/// What the program has asked to be told about launches.
-#[derive(Default)]
-pub struct Observer {
-    pub tools: Tools,
-    pub seen: Observations,
-    /// Each kernel's name once, in the order of their first launches.
-    pub launched: Vec<String>,
-    pub progress: Option<Box<dyn Fn(u64, u64) + Sync>>,
-    /// Where kernels' text goes instead of standard output.
-    pub captured: Option<Vec<u8>>,
-}
-
-impl Observer {
-    fn keep(&mut self, outcome: Outcome) {
-        match &mut self.captured {
-            Some(text) => text.extend(outcome.printed),
-            // A closed pipe loses the text on a GPU too, without failing the launch.
-            None => _ = io::stdout().write_all(&outcome.printed),
-        }
-        let all: [Vec<Finding>; 2] = [outcome.notes, outcome.findings];
-        for finding in all.into_iter().flatten().chain(outcome.fault) {
-            let list: &mut Vec<Finding> = match finding.kind.is_note() {
-                true => &mut self.seen.notes,
-                false => &mut self.seen.findings,
-            };
-            // A kernel that is launched again makes the same mistakes again.
-            if !list.contains(&finding) {
-                list.push(finding);
-            }
-        }
-        if let Some(profile) = outcome.profile {
-            *self.seen.profile.get_or_insert_default() += &profile;
-        }
-    }
-}
-
+#[derive(Clone, Copy)]
 pub struct Shape {
     pub grid: [u32; 3],
     pub block: [u32; 3],
     pub dynamic_shared_bytes: u32,
+    /// Whether its blocks may wait for each other.
+    pub is_cooperative: bool,
 }
 
 impl Shape {
-    fn fits(&self, function: &Function) -> bool {
+    /// Whether any kernel could be launched so, leaving shared memory aside.
+    pub fn fits_device(&self) -> bool {
+        self.misfit(MAX_BLOCK[0], u32::MAX).is_none()
+    }
+
+    fn misfit(&self, max_threads: u32, max_shared: u32) -> Option<String> {
+        let Self {
+            grid,
+            block,
+            dynamic_shared_bytes: shared,
+            ..
+        }: Self = *self;
         let within = |sizes: [u32; 3], limits: [u32; 3]| {
-            (0..3).all(|axis| (1..=limits[axis]).contains(&sizes[axis]))
+            (0..3).all(|axis: usize| (1..=limits[axis]).contains(&sizes[axis]))
         };
-        within(self.grid, MAX_GRID)
-            && within(self.block, MAX_BLOCK)
-            && self.block.iter().product::<u32>() <= function.max_threads()
-            && self.dynamic_shared_bytes <= function.max_dynamic_shared()
+        let threads: u128 = block.map(u128::from).iter().product();
+        let why: String = if threads > max_threads.into() {
+            format!("a block of {threads} threads, where {max_threads} is the most,")
+        } else if !within(block, MAX_BLOCK) {
+            format!("a block of {block:?} threads, where each side is from 1 to {MAX_BLOCK:?},")
+        } else if !within(grid, MAX_GRID) {
+            format!("a grid of {grid:?} blocks, where each side is from 1 to {MAX_GRID:?},")
+        } else if shared > max_shared {
+            format!("dynamic shared memory of {shared} bytes, where {max_shared} is the most,")
+        } else {
+            return None;
+        };
+        Some(format!("{why} is past the device's limits"))
     }
 }
 
 impl Emulator {
-    pub fn launch(
-        &mut self,
-        function: Function,
-        shape: Shape,
-        params: Vec<Vec<u8>>,
-        stream: CUstream,
-    ) -> Result {
-        let Shape {
-            grid,
-            block,
-            dynamic_shared_bytes,
-        } = shape;
-        if !shape.fits(&function) {
-            return Err(Failure::invalid_value(format!(
-                "a grid of {grid:?} blocks of {block:?} threads, with {dynamic_shared_bytes} bytes \
-                 of dynamic shared memory, is past the device's limits"
+    fn require_resident(&mut self, function: u64, shape: Shape) -> Result {
+        let (threads, shared): (u32, usize) = (
+            shape.block.iter().product(),
+            shape.dynamic_shared_bytes as usize,
+        );
+        let room: u32 = self.resident_blocks(function, threads, shared)?
+            * self.model(self.current_device()?)?.multiprocessors;
+        let blocks: u64 = shape.grid.map(u64::from).iter().product();
+        if blocks <= room.into() {
+            return Ok(());
+        }
+        let finding: Finding = Finding::new(
+            FindingKind::InvalidLaunch,
+            format!(
+                "a cooperative launch has {blocks} blocks, where this device holds {room} at once"
+            ),
+            "size the grid from the kernel's occupancy and the number of multiprocessors",
+        );
+        Err(Failure {
+            code: CUresult::CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE,
+            ..Failure::mistake(finding)
+        })
+    }
+
+    /// `params` is the address of a list of pointers, one to each argument.
+    pub fn launch(&mut self, handle: u64, shape: Shape, params: u64, stream: u64) -> Result {
+        let function: Function = self.context()?.functions.get(handle)?.clone();
+        if let Some(why) = shape.misfit(function.max_threads(), function.max_dynamic_shared) {
+            let cure: &str = "the kernel does not run: change the launch to fit, with more blocks \
+                in place of larger ones";
+            return Err(Failure::mistake(Finding::new(
+                FindingKind::InvalidLaunch,
+                why,
+                cure,
             )));
         }
-        let name = &function.kernel.signature().name;
+        if shape.is_cooperative {
+            self.require_resident(handle, shape)?;
+        }
+        let mut params: Vec<Vec<u8>> = copy_params(&**self.host(), params, &function)?;
+        self.context()?.expose(&mut params)?;
+
+        let name: &String = &function.kernel.signature().name;
         if !self.observer.launched.contains(name) {
             self.observer.launched.push(name.clone());
         }
-        let tools = self.observer.tools;
-        self.enqueue(stream, move |context, observer| {
-            let (params, progress) = (&params[..], observer.progress.as_deref());
-            let launch = Launch {
-                grid,
-                block,
-                dynamic_shared_bytes,
-                params,
+        let (tools, call): (Tools, Call) = (self.observer.tools, self.call.clone());
+        let action = move |context: &mut Context, observer: &mut Observer| {
+            context.load_mirrors()?;
+            let launch: Launch = Launch {
+                grid: shape.grid,
+                block: shape.block,
+                dynamic_shared_bytes: shape.dynamic_shared_bytes,
+                params: &params,
                 tools,
-                progress,
+                progress: observer.progress.as_deref(),
             };
-            let outcome =
-                context.touching_anything(|device| Ok(device.launch(&function.kernel, &launch)))?;
-            context.fault = outcome.fault.as_ref().map(as_failure);
-            observer.keep(outcome);
-            context.fault.clone().map_or(Ok(()), Err)
-        })
+            context
+                .device
+                .record_reach(context.looks_for_races(observer));
+            let outcome: Outcome = context.run_kernel(&function, &launch, shape.is_cooperative);
+            Ok(context.keep(outcome, &call, observer))
+        };
+        self.enqueue(stream, Task::Device("launch", Box::new(action)))
+            .map(drop)
+    }
+}
+
+/// A launch returns before its kernel runs, so it keeps copies of the arguments.
+fn copy_params(host: &dyn Host, list: u64, function: &Function) -> Result<Vec<Vec<u8>>> {
+    let count: usize = function.kernel.signature().params.len();
+    let mut copies: Vec<Vec<u8>> = Vec::new();
+    if count > 0 {
+        let pointers: Cow<[u8]> = host.read(list, 8 * count)?;
+        for (&pointer, param) in
+            (pointers.as_chunks().0.iter()).zip(&function.kernel.signature().params)
+        {
+            copies.push(host.read(u64::from_le_bytes(pointer), param.size)?.into());
+        }
+    }
+    Ok(copies)
+}
+
+impl Context {
+    fn run_kernel(
+        &mut self,
+        function: &Function,
+        launch: &Launch,
+        is_cooperative: bool,
+    ) -> Outcome {
+        let sides = launch.grid.into_iter().chain(launch.block);
+        let threads: u64 = sides.map(u64::from).fold(1, u64::saturating_mul);
+        let is_brief: bool = threads <= function.brief.get();
+        self.device.set_budgets(Budgets {
+            workers: if is_brief { 1 } else { self.budgets.workers },
+            ..self.budgets.clone()
+        });
+        let start: Instant = Instant::now();
+        let outcome: Outcome = match is_cooperative {
+            true => self.device.launch_cooperatively(&function.kernel, launch),
+            false => self.device.launch(&function.kernel, launch),
+        };
+        function
+            .brief
+            .set(if start.elapsed() < BRIEF { threads } else { 0 });
+        outcome
+    }
+
+    fn keep(&mut self, outcome: Outcome, call: &Call, observer: &mut Observer) -> Vec<Reach> {
+        self.fault = outcome.fault.as_ref().map(as_failure);
+        if !outcome.printed.is_empty() {
+            self.printed.extend(outcome.printed);
+            self.note_printer(call);
+        }
+        let all: [Vec<Finding>; 2] = [outcome.notes, outcome.findings];
+        let all = all.into_iter().flatten().chain(outcome.fault);
+        let explained = all.map(|finding: Finding| self.explain(finding, call));
+        observer.keep(explained, outcome.profile);
+        self.at_home(outcome.reached)
     }
 }
 
 fn as_failure(fault: &Finding) -> Failure {
-    let code = match fault.kind {
+    let code: CUresult = match fault.kind {
         FindingKind::OutOfBounds => CUresult::CUDA_ERROR_ILLEGAL_ADDRESS,
         FindingKind::Misaligned => CUresult::CUDA_ERROR_MISALIGNED_ADDRESS,
         FindingKind::Hang | FindingKind::BarrierDivergence => CUresult::CUDA_ERROR_LAUNCH_TIMEOUT,
+        FindingKind::Trap if fault.message.starts_with("the assertion") => {
+            CUresult::CUDA_ERROR_ASSERT
+        }
         _ => CUresult::CUDA_ERROR_LAUNCH_FAILED,
     };
-    Failure::new(code, fault)
+    Failure::new(code, fault).blaming(Blame::Kernel)
 }

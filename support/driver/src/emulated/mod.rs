@@ -1,55 +1,94 @@
 //! The driver's side of the emulator: devices, contexts, streams and host memory, as the CUDA
 //! Driver API manual describes them. `warpwise-emulator` runs the kernels.
 
+mod arrays;
+mod audit;
 mod context;
+mod events;
+mod fill;
 mod handles;
+mod image;
 mod launch;
 mod memory;
+mod mirrors;
 mod models;
 mod modules;
+mod observer;
+mod order;
 mod pinned;
+mod primary;
 mod queue;
+mod rows;
+mod slices;
 mod textures;
 mod transfer;
 
-use std::ptr;
+use std::collections::HashMap;
+use std::rc::Rc;
 
-use cust_raw::{CUcontext, CUdevice, CUresult};
+use cust_raw::{CUdevice, CUresult};
 use warpwise_emulator::Budgets;
 
-pub use launch::{Observations, Shape};
-pub use models::{DRIVER_VERSION, MODELS, model};
+pub use arrays::{Array, ArrayShape};
+pub use audit::Verdict;
+pub use context::Context;
+pub use fill::Fill;
+pub use launch::Shape;
+pub use memory::Kind;
+pub use models::{DRIVER_VERSION, Model};
+pub use modules::Function;
+pub use observer::{Observations, Observer};
+pub use order::Clock;
+pub use rows::{Rows, Side};
+pub use slices::Slices;
+pub use textures::{Resource, Sampler};
 pub use transfer::Transfer;
 
 use crate::failure::{Failure, Result};
-use context::Context;
-use launch::Observer;
-
-/// A device's one context, which lasts while anyone retains it.
-#[derive(Default)]
-struct Primary {
-    retained: u32,
-    flags: u32,
-    context: Option<Context>,
-}
+use crate::host::{Call, Host};
+use models::MODELS;
+use primary::Primary;
 
 pub struct Emulator {
     budgets: Budgets,
+    host: Rc<dyn Host>,
     initialised: bool,
+    is_audited: bool,
     primaries: [Primary; MODELS.len()],
-    current: Option<CUdevice>,
+    /// Each thread's stack of current contexts.
+    current: HashMap<u64, Vec<CUdevice>>,
     pub observer: Observer,
+    /// The call that is being made, and the thread that makes it.
+    pub call: Call,
+    pub thread: u64,
 }
 
 impl Emulator {
-    pub fn new(budgets: Budgets) -> Self {
+    pub fn new(budgets: Budgets, host: Rc<dyn Host>) -> Self {
         Self {
             budgets,
+            host,
             initialised: false,
+            is_audited: false,
             primaries: Default::default(),
-            current: None,
+            current: HashMap::new(),
             observer: Observer::default(),
+            call: Call::default(),
+            thread: 0,
         }
+    }
+
+    /// For a whole program, whose calls are looked at too. It has one device, since the addresses
+    /// of two would be the same.
+    pub fn audited(budgets: Budgets, host: Rc<dyn Host>) -> Self {
+        Self {
+            is_audited: true,
+            ..Self::new(budgets, host)
+        }
+    }
+
+    pub fn host(&self) -> &Rc<dyn Host> {
+        &self.host
     }
 
     pub fn init(&mut self, flags: u32) -> Result {
@@ -60,110 +99,27 @@ impl Emulator {
         Ok(())
     }
 
-    pub fn require_init(&self) -> Result {
-        let failure = || Failure::new(CUresult::CUDA_ERROR_NOT_INITIALIZED, "call cuInit first");
-        self.initialised.then_some(()).ok_or_else(failure)
+    pub fn models(&self) -> Result<&'static [Model]> {
+        match (self.initialised, self.is_audited) {
+            (false, _) => Err(Failure::new(
+                CUresult::CUDA_ERROR_NOT_INITIALIZED,
+                "call cuInit first",
+            )),
+            (true, true) => Ok(&MODELS[..1]),
+            (true, false) => Ok(&MODELS),
+        }
+    }
+
+    pub fn model(&self, device: CUdevice) -> Result<&'static Model> {
+        let models: &[Model] = self.models()?;
+        models.get(device as usize).ok_or_else(|| {
+            let count: usize = models.len();
+            let reason: String = format!("there is no device {device}: the emulator has {count}");
+            Failure::new(CUresult::CUDA_ERROR_INVALID_DEVICE, reason)
+        })
     }
 
     pub fn memory_bytes(&self, device: CUdevice) -> Result<u64> {
-        self.require_init()?;
-        Ok(self.budgets.memory_bytes / model(device)?.memory_divisor)
+        Ok(self.budgets.memory_bytes / self.model(device)?.memory_divisor)
     }
-
-    fn primary(&mut self, device: CUdevice) -> Result<&mut Primary> {
-        self.require_init()?;
-        model(device)?;
-        Ok(&mut self.primaries[device as usize])
-    }
-
-    pub fn retain(&mut self, device: CUdevice) -> Result<CUcontext> {
-        let mut budgets = self.budgets.clone();
-        budgets.memory_bytes = self.memory_bytes(device)?;
-        let primary = self.primary(device)?;
-        primary.retained += 1;
-        primary.context.get_or_insert_with(|| Context::new(budgets));
-        Ok(handle_of(device))
-    }
-
-    pub fn release(&mut self, device: CUdevice) -> Result {
-        let primary = self.primary(device)?;
-        primary.retained = primary.retained.checked_sub(1).ok_or_else(no_context)?;
-        if primary.retained == 0 {
-            self.reset(device)?;
-        }
-        Ok(())
-    }
-
-    /// Destroys the context with all that it holds. Retaining it again makes a new one.
-    pub fn reset(&mut self, device: CUdevice) -> Result {
-        if let Some(mut context) = self.primary(device)?.context.take() {
-            // Queued kernels still run and print. Their faults end with the context.
-            _ = context.drain(&mut self.observer);
-        }
-        Ok(())
-    }
-
-    pub fn set_flags(&mut self, device: CUdevice, flags: u32) -> Result {
-        self.primary(device)?.flags = flags;
-        Ok(())
-    }
-
-    /// The primary context's flags, and whether it exists.
-    pub fn state(&mut self, device: CUdevice) -> Result<(u32, bool)> {
-        let primary = self.primary(device)?;
-        Ok((primary.flags, primary.context.is_some()))
-    }
-
-    pub fn set_current(&mut self, context: CUcontext) -> Result {
-        self.require_init()?;
-        let device = (0..MODELS.len() as CUdevice).find(|&device| handle_of(device) == context);
-        if device.is_none() && !context.is_null() {
-            return Err(no_context());
-        }
-        self.current = device;
-        Ok(())
-    }
-
-    pub fn current_handle(&self) -> CUcontext {
-        self.current.map_or(ptr::null_mut(), handle_of)
-    }
-
-    pub fn current_device(&self) -> Result<CUdevice> {
-        self.require_init()?;
-        self.current.ok_or_else(no_context)
-    }
-
-    /// The current context, unless a kernel has faulted in it: that error sticks, as on a GPU.
-    fn context_and_observer(&mut self) -> Result<(&mut Context, &mut Observer)> {
-        let primary = &mut self.primaries[self.current_device()? as usize];
-        let context = primary.context.as_mut().ok_or_else(|| {
-            let reason = "the current context has been reset or released";
-            Failure::new(CUresult::CUDA_ERROR_CONTEXT_IS_DESTROYED, reason)
-        })?;
-        match &context.fault {
-            Some(fault) => Err(fault.clone()),
-            None => Ok((context, &mut self.observer)),
-        }
-    }
-
-    pub fn context(&mut self) -> Result<&mut Context> {
-        Ok(self.context_and_observer()?.0)
-    }
-
-    /// The current context, once it has done all its queued work.
-    pub fn idle_context(&mut self) -> Result<&mut Context> {
-        self.synchronize()?;
-        self.context()
-    }
-}
-
-fn handle_of(device: CUdevice) -> CUcontext {
-    ptr::without_provenance_mut(device as usize + 1)
-}
-
-fn no_context() -> Failure {
-    Failure::new(
-        CUresult::CUDA_ERROR_INVALID_CONTEXT,
-        "there is no current context",
-    )
 }

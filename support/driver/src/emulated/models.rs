@@ -1,7 +1,9 @@
 //! The two devices that the emulator offers. They differ, so that choosing between them means
 //! something, and have few multiprocessors, so that grids sized from them stay small.
 
-use cust_raw::{CUdevice, CUdevice_attribute, CUresult};
+use std::mem::transmute;
+
+use cust_raw::CUdevice_attribute;
 
 use crate::failure::{Failure, Result};
 
@@ -12,7 +14,15 @@ pub const MAX_THREADS_PER_BLOCK: u32 = 1024;
 pub const MAX_BLOCK: [u32; 3] = [1024, 1024, 64];
 pub const MAX_GRID: [u32; 3] = [i32::MAX as u32, 65_535, 65_535];
 pub const MAX_SHARED_PER_BLOCK: u32 = 48 * 1024;
+/// For a kernel that asks for more.
+pub const MAX_SHARED_ON_REQUEST: u32 = 64 * 1024;
+const MAX_BLOCKS_PER_MULTIPROCESSOR: u32 = 16;
+/// The number of the last attribute in CUDA 13.0.
+const LAST_ATTRIBUTE: u32 = 147;
 pub const MAX_TEXELS: u32 = 1 << 27;
+pub const MAX_TEXTURE_SIDE: u32 = 65_536;
+pub const MAX_VOLUME_SIDE: u32 = 16_384;
+pub const TEXTURE_PITCH_ALIGNMENT: u32 = 32;
 pub const PITCH_ALIGNMENT: usize = 512;
 /// Every allocation starts at a multiple of this.
 pub const TEXTURE_ALIGNMENT: u32 = 256;
@@ -23,7 +33,7 @@ pub struct Model {
     pub memory_divisor: u64,
     threads_per_multiprocessor: u32,
     shared_per_multiprocessor: u32,
-    multiprocessors: u32,
+    pub multiprocessors: u32,
     capability: (u32, u32),
     kilohertz: u32,
     integrated: bool,
@@ -52,18 +62,27 @@ pub const MODELS: [Model; 2] = [
     },
 ];
 
-pub fn model(device: CUdevice) -> Result<&'static Model> {
-    let model = usize::try_from(device).ok().and_then(|i| MODELS.get(i));
-    model.ok_or_else(|| {
-        let reason = format!(
-            "there is no device {device}: the emulator has {}",
-            MODELS.len()
-        );
-        Failure::new(CUresult::CUDA_ERROR_INVALID_DEVICE, reason)
-    })
-}
-
 impl Model {
+    /// By its number, which may be newer than `cust`'s enum.
+    pub fn numbered_attribute(&self, number: u32) -> Result<i32> {
+        const KNOWN: u32 = CUdevice_attribute::CU_DEVICE_ATTRIBUTE_MAX as u32;
+        match number {
+            // SAFETY: the enum is 32 bits wide, and has all these values.
+            1..KNOWN => Ok(self.attribute(unsafe { transmute::<u32, CUdevice_attribute>(number) })),
+            KNOWN..=LAST_ATTRIBUTE => Ok(0),
+            _ => Err(Failure::invalid_value(format!(
+                "there is no attribute {number}"
+            ))),
+        }
+    }
+
+    /// How many such blocks fit one multiprocessor. Registers set no limit: PTX has any number.
+    pub fn resident_blocks(&self, threads: u32, shared_bytes: u32) -> u32 {
+        let by_threads: u32 = self.threads_per_multiprocessor / threads.max(1).next_multiple_of(32);
+        let by_memory: u32 = self.shared_per_multiprocessor / shared_bytes.max(1);
+        by_threads.min(by_memory).min(MAX_BLOCKS_PER_MULTIPROCESSOR)
+    }
+
     pub fn attribute(&self, attribute: CUdevice_attribute) -> i32 {
         use CUdevice_attribute::*;
         let value = match attribute {
@@ -74,8 +93,8 @@ impl Model {
             CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X => MAX_GRID[0],
             CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y => MAX_GRID[1],
             CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z => MAX_GRID[2],
-            CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK
-            | CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN => MAX_SHARED_PER_BLOCK,
+            CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK => MAX_SHARED_PER_BLOCK,
+            CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN => MAX_SHARED_ON_REQUEST,
             CU_DEVICE_ATTRIBUTE_TOTAL_CONSTANT_MEMORY
             | CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_BLOCK
             | CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_MULTIPROCESSOR => 65_536,
@@ -83,18 +102,33 @@ impl Model {
             CU_DEVICE_ATTRIBUTE_MAX_PITCH => i32::MAX as u32,
             CU_DEVICE_ATTRIBUTE_TEXTURE_ALIGNMENT => TEXTURE_ALIGNMENT,
             CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE1D_LINEAR_WIDTH => MAX_TEXELS,
-            CU_DEVICE_ATTRIBUTE_CAN_MAP_HOST_MEMORY => 1,
+            CU_DEVICE_ATTRIBUTE_TEXTURE_PITCH_ALIGNMENT => TEXTURE_PITCH_ALIGNMENT,
+            CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE1D_WIDTH
+            | CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_WIDTH
+            | CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_HEIGHT => MAX_TEXTURE_SIDE,
+            CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE3D_WIDTH
+            | CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE3D_HEIGHT
+            | CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE3D_DEPTH => MAX_VOLUME_SIDE,
+            CU_DEVICE_ATTRIBUTE_CAN_MAP_HOST_MEMORY
+            | CU_DEVICE_ATTRIBUTE_COOPERATIVE_LAUNCH
+            | CU_DEVICE_ATTRIBUTE_UNIFIED_ADDRESSING
+            | CU_DEVICE_ATTRIBUTE_MANAGED_MEMORY
+            | CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS
+            | CU_DEVICE_ATTRIBUTE_HOST_REGISTER_SUPPORTED
+            | CU_DEVICE_ATTRIBUTE_GPU_OVERLAP
+            | CU_DEVICE_ATTRIBUTE_ASYNC_ENGINE_COUNT
+            | CU_DEVICE_ATTRIBUTE_CONCURRENT_KERNELS => 1,
             CU_DEVICE_ATTRIBUTE_CLOCK_RATE => self.kilohertz,
             CU_DEVICE_ATTRIBUTE_INTEGRATED => self.integrated.into(),
             CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR => self.capability.0,
             CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR => self.capability.1,
             CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT => self.multiprocessors,
             CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR => self.threads_per_multiprocessor,
-            CU_DEVICE_ATTRIBUTE_MAX_BLOCKS_PER_MULTIPROCESSOR => 16,
+            CU_DEVICE_ATTRIBUTE_MAX_BLOCKS_PER_MULTIPROCESSOR => MAX_BLOCKS_PER_MULTIPROCESSOR,
             CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR => {
                 self.shared_per_multiprocessor
             }
-            // The rest describe what the emulator lacks: caches, copy engines, managed memory.
+            // The rest describe what the emulator lacks: caches, a bus, memory pools.
             _ => 0,
         };
         value as i32

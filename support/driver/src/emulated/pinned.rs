@@ -1,147 +1,127 @@
-//! Page-locked host memory. The emulator cannot reach outside its own memory, so a mapped
-//! allocation has a mirror there, brought up to date before the device uses it and copied back after.
+//! Host memory that the device can reach: pinned, registered or managed.
 
-use std::alloc::{self, Layout};
-use std::ffi::c_void;
-use std::ptr::NonNull;
-use std::slice;
+use std::rc::Rc;
 
-use cust_raw::{
-    CU_MEMHOSTALLOC_DEVICEMAP, CU_MEMHOSTALLOC_PORTABLE, CU_MEMHOSTALLOC_WRITECOMBINED, CUresult,
-};
-use warpwise_emulator::Device;
+use cust_raw::{CU_MEMHOSTALLOC_DEVICEMAP, CUresult};
 
-use super::context::Context;
+use super::memory::is_on_device;
+use super::{Context, Kind};
 use crate::failure::{Failure, Result};
+use crate::host::Host;
 
-const PAGE: usize = 4096;
-const FLAGS: u32 =
-    CU_MEMHOSTALLOC_PORTABLE | CU_MEMHOSTALLOC_DEVICEMAP | CU_MEMHOSTALLOC_WRITECOMBINED;
+/// Portable, mapped and write-combined.
+const PINNED_FLAGS: u32 = 7;
 
 pub struct Pinned {
-    start: NonNull<u8>,
-    layout: Layout,
+    pub kind: Kind,
+    pub bytes: usize,
     flags: u32,
-    mirror: Option<u64>,
+    /// Has the host's address, unless the memory is registered or a module's variable.
+    pub mirror: Option<u64>,
+    /// What the mirror held when it was last loaded or stored.
+    pub snapshot: Vec<u8>,
+    /// Whether kernels may have changed it since.
+    pub is_loaded: bool,
+    _pages: Option<Pages>,
 }
 
-impl Pinned {
-    fn offset_of(&self, pointer: *const c_void) -> Option<usize> {
-        let offset = pointer.addr().checked_sub(self.start.addr().get())?;
-        (offset < self.layout.size()).then_some(offset)
-    }
+struct Pages(Rc<dyn Host>, u64, usize);
 
-    fn mirrors(&self, address: u64) -> bool {
-        let len = self.layout.size() as u64;
-        self.mirror
-            .is_some_and(|start| (start..start + len).contains(&address))
-    }
-
-    fn bytes(&mut self) -> &mut [u8] {
-        // SAFETY: we own the allocation, and the program is inside a driver call, not using it.
-        unsafe { slice::from_raw_parts_mut(self.start.as_ptr(), self.layout.size()) }
-    }
-}
-
-impl Drop for Pinned {
+impl Drop for Pages {
     fn drop(&mut self) {
-        // SAFETY: `allocate_pinned` got this pointer for this layout.
-        unsafe { alloc::dealloc(self.start.as_ptr(), self.layout) };
+        self.0.free(self.1, self.2);
     }
 }
 
 impl Context {
-    pub fn allocate_pinned(&mut self, bytes: usize, flags: u32) -> Result<*mut c_void> {
-        if flags & !FLAGS != 0 || bytes == 0 {
-            let reason = format!("cannot pin {bytes} bytes with the flags {flags:#x}");
-            return Err(Failure::invalid_value(reason));
-        }
-        let too_much = || {
-            let reason = format!("the host has no {bytes} bytes to pin");
-            Failure::new(CUresult::CUDA_ERROR_OUT_OF_MEMORY, reason)
-        };
-        let layout = Layout::from_size_align(bytes, PAGE).map_err(|_| too_much())?;
-        // SAFETY: the size is not zero.
-        let start = NonNull::new(unsafe { alloc::alloc_zeroed(layout) }).ok_or_else(too_much)?;
-        let mut pinned = Pinned {
-            start,
-            layout,
+    fn pin(&mut self, start: u64, kind: Kind, bytes: usize, flags: u32) {
+        let pages = || Pages(Rc::clone(&self.host), start, bytes);
+        let pinned: Pinned = Pinned {
+            kind,
+            bytes,
             flags,
             mirror: None,
+            snapshot: Vec::new(),
+            is_loaded: false,
+            _pages: (kind != Kind::Registered).then(pages),
         };
-        if flags & CU_MEMHOSTALLOC_DEVICEMAP != 0 {
-            pinned.mirror = Some(self.allocate(bytes)?);
+        self.pinned.insert(start, pinned);
+    }
+
+    fn new_pages(&mut self, kind: Kind, bytes: usize, flags: u32) -> Result<u64> {
+        let start: u64 = self.host.allocate(bytes).ok_or_else(|| {
+            let reason: String = format!("the host has no room for {bytes} more bytes");
+            Failure::new(CUresult::CUDA_ERROR_OUT_OF_MEMORY, reason)
+        })?;
+        self.pin(start, kind, bytes, flags);
+        Ok(start)
+    }
+
+    pub(super) fn allocate_pinned(&mut self, kind: Kind, bytes: usize, flags: u32) -> Result<u64> {
+        if flags & !PINNED_FLAGS != 0 {
+            return Err(Failure::invalid_value(format!("unknown flags {flags:#x}")));
         }
-        self.pinned.push(pinned);
-        Ok(start.as_ptr().cast())
-    }
-
-    pub fn free_pinned(&mut self, pointer: *mut c_void) -> Result {
-        let starts_here = |pinned: &Pinned| pinned.offset_of(pointer) == Some(0);
-        let index = self
-            .pinned
-            .iter()
-            .position(starts_here)
-            .ok_or_else(not_pinned)?;
-        let mirror = self.pinned.swap_remove(index).mirror;
-        mirror.map_or(Ok(()), |mirror| self.free(mirror))
-    }
-
-    fn find_pinned(&self, pointer: *const c_void) -> Result<(&Pinned, usize)> {
-        let mut all = self.pinned.iter();
-        all.find_map(|pinned| Some((pinned, pinned.offset_of(pointer)?)))
-            .ok_or_else(not_pinned)
-    }
-
-    pub fn pinned_flags(&self, pointer: *const c_void) -> Result<u32> {
-        Ok(self.find_pinned(pointer)?.0.flags)
-    }
-
-    pub fn mapped_address(&self, pointer: *const c_void, flags: u32) -> Result<u64> {
-        let (pinned, offset) = self.find_pinned(pointer)?;
-        match pinned.mirror {
-            Some(mirror) if flags == 0 => Ok(mirror + offset as u64),
-            Some(_) => Err(Failure::invalid_value("the flags must be 0")),
-            None => Err(Failure::invalid_value(
-                "this memory was allocated without DEVICEMAP",
-            )),
+        let start: u64 = self.new_pages(kind, bytes, flags)?;
+        // Other pinned memory is mostly for copies, so it gets a mirror only if a kernel is given it.
+        if kind == Kind::Managed || flags & CU_MEMHOSTALLOC_DEVICEMAP != 0 {
+            self.for_kernels(start)
+                .inspect_err(|_| _ = self.pinned.remove(&start))?;
         }
+        Ok(start)
     }
 
-    /// Does `work`, which uses the buffers at `addresses`, with their mirrors kept in step.
-    pub fn touching<T>(
-        &mut self,
-        addresses: &[u64],
-        work: impl FnOnce(&mut Device) -> Result<T>,
-    ) -> Result<T> {
-        self.mirrored(|pinned| addresses.iter().any(|&a| pinned.mirrors(a)), work)
+    /// Makes a module's variable the mirror of new managed memory, and gives that.
+    pub fn manage(&mut self, (variable, bytes): (u64, u64)) -> Result<u64> {
+        let start: u64 = self.new_pages(Kind::Managed, bytes as usize, 0)?;
+        let initial = |into: &mut [u8]| Ok(self.device.read(variable, into)?);
+        self.host.write_with(start, bytes as usize, &initial)?;
+        (self.pinned.entry(start)).and_modify(|new: &mut Pinned| new.mirror = Some(variable));
+        Ok(start)
     }
 
-    /// As `touching`, for a kernel, which may use any buffer.
-    pub fn touching_anything<T>(
-        &mut self,
-        work: impl FnOnce(&mut Device) -> Result<T>,
-    ) -> Result<T> {
-        self.mirrored(|_| true, work)
-    }
-
-    fn mirrored<T>(
-        &mut self,
-        is_used: impl Fn(&Pinned) -> bool,
-        work: impl FnOnce(&mut Device) -> Result<T>,
-    ) -> Result<T> {
-        let used = self.pinned.iter_mut().filter(|pinned| is_used(pinned));
-        let mut used: Vec<_> = used
-            .filter_map(|pinned| Some((pinned.mirror?, pinned)))
-            .collect();
-        for (mirror, pinned) in &mut used {
-            self.device.write(*mirror, pinned.bytes())?;
+    pub fn register(&mut self, start: u64, bytes: usize, flags: u32) -> Result {
+        if start == 0 || bytes == 0 || is_on_device(start.saturating_add(bytes as u64)) {
+            return Err(Failure::invalid_value("this is no host memory"));
         }
-        let result = work(&mut self.device)?;
-        for (mirror, pinned) in used {
-            self.device.read(mirror, pinned.bytes())?;
+        let last: Option<(&u64, &Pinned)> = self.pinned.range(..start + bytes as u64).next_back();
+        if last.is_some_and(|(other, pinned): (&u64, &Pinned)| other + pinned.bytes as u64 > start)
+        {
+            let code: CUresult = CUresult::CUDA_ERROR_HOST_MEMORY_ALREADY_REGISTERED;
+            return Err(Failure::new(code, "some of this memory is pinned already"));
         }
-        Ok(result)
+        self.pin(start, Kind::Registered, bytes, flags);
+        Ok(())
+    }
+
+    pub fn unregister(&mut self, start: u64) -> Result {
+        if self.kind_of(start) != Kind::Registered {
+            let code: CUresult = CUresult::CUDA_ERROR_HOST_MEMORY_NOT_REGISTERED;
+            return Err(Failure::new(code, "this memory is not registered"));
+        }
+        self.free_pinned(start)
+    }
+
+    pub(super) fn free_pinned(&mut self, start: u64) -> Result {
+        let mirror: Option<u64> = self.pinned.remove(&start).ok_or_else(not_pinned)?.mirror;
+        Ok(mirror.map_or(Ok(()), |mirror: u64| self.device.free(mirror))?)
+    }
+
+    /// With its start.
+    pub(super) fn pinned_around(&self, address: u64) -> Option<(u64, &Pinned)> {
+        let (&start, pinned): (&u64, &Pinned) = self.pinned.range(..=address).next_back()?;
+        (address - start < pinned.bytes as u64).then_some((start, pinned))
+    }
+
+    pub fn pinned_flags(&self, pointer: u64) -> Result<u32> {
+        Ok(self.pinned_around(pointer).ok_or_else(not_pinned)?.1.flags)
+    }
+
+    pub fn mapped_address(&mut self, pointer: u64, flags: u32) -> Result<u64> {
+        self.pinned_flags(pointer)?;
+        match flags {
+            0 => self.for_kernels(pointer),
+            _ => Err(Failure::invalid_value("the flags must be 0")),
+        }
     }
 }
 

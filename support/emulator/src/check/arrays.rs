@@ -18,6 +18,7 @@ pub fn element(step: &Step, lane: usize, address: u64) -> Option<Element> {
     Some(Element {
         space: Space::Local,
         buffer: "array".into(),
+        address,
         index: offset.div_euclid(element_bytes as i32).into(),
         length: (array.bytes / element_bytes).into(),
         element_bytes,

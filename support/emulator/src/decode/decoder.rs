@@ -26,7 +26,7 @@ pub struct Decoder<'a, 'm> {
     pub guard: Condition,
     modifiers: Vec<&'m str>,
     /// What all the instruction's operations have in common.
-    origin: &'a Origin,
+    pub origin: &'a Origin,
     /// The registers among the operands so far, and for results the bits that they have.
     pub(super) reads: Vec<Cell>,
     pub(super) writes: Vec<(Cell, u64)>,

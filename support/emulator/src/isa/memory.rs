@@ -116,9 +116,17 @@ pub fn skip_hints(d: &mut Decoder) {
 }
 
 fn access(d: &mut Decoder, default_order: Order) -> Decoded<Access> {
+    let skips_cache: bool = d.take("cg");
     skip_hints(d);
-    let (order, acquires): (Order, bool) = order(d, default_order);
+    let (mut order, acquires): (Order, bool) = order(d, default_order);
     let stated: Option<Space> = moves::space(d);
+    // CUB's blocks signal to each other so, in code from before PTX had atomic loads and stores.
+    if d.origin.is_from_cub
+        && stated != Some(Space::Shared)
+        && (skips_cache || order == Order::Volatile)
+    {
+        order = Order::Relaxed(Scope::Device);
+    }
     let ty: Type = if d.take("bf16x2") {
         Type::HalfPair
     } else {

@@ -26,6 +26,7 @@ pub struct DeviceView<'a> {
     pub cores: usize,
     /// Where a cooperative launch keeps the barrier of its grid, or else 0.
     pub grid_workspace: u64,
+    pub records_reach: bool,
 }
 
 pub struct Job<'a> {

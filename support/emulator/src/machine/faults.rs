@@ -71,6 +71,7 @@ impl Executor<'_, '_> {
         let label = self.label(intent.pc, footprint.lanes, action);
         Finding {
             element,
+            stray: Some(address).filter(|_| kind == OutOfBounds),
             ..Finding::new(kind, message, cure).with(label)
         }
     }

@@ -11,6 +11,7 @@ mod counting;
 mod faults;
 mod paths;
 mod printf;
+mod reach;
 mod route;
 mod stall;
 mod system;
@@ -28,12 +29,14 @@ use crate::job::{DeviceView, Job};
 use crate::profile::Profiler;
 use crate::program::Program;
 use crate::{Launch, Outcome};
+use reach::Reached;
 use worker::Worker;
 
 /// The tools that watch one worker.
 struct Watchers<'a> {
     checker: Option<Checker<'a>>,
     profiler: Option<Profiler>,
+    reached: Option<Reached>,
 }
 
 pub fn run(device: DeviceView, program: &Program, launch: &Launch) -> Outcome {

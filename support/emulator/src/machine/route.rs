@@ -85,6 +85,7 @@ impl<'a> Executor<'a, '_> {
             self.held_adds.settle();
         }
         if self.watchers.checker.is_some() {
+            self.note_reach(intent, target, footprint);
             self.show_access(intent.pc, target, footprint)?;
         }
         Ok(())

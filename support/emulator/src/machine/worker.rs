@@ -8,6 +8,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::Watchers;
 use super::block::{Block, Turn};
+use super::reach::Reached;
 use crate::check::Checker;
 use crate::job::{Job, Run};
 use crate::profile::Profiler;
@@ -47,6 +48,7 @@ impl<'a> Worker<'a> {
             watchers: Watchers {
                 checker: tools.check.then(|| Checker::new(job)),
                 profiler: tools.profile.then(|| Profiler::new(job.program)),
+                reached: (tools.check && job.device.records_reach).then(Reached::default),
             },
             resident: Vec::new(),
             spare: None,
@@ -249,6 +251,7 @@ impl<'a> Worker<'a> {
             fault: self.fault.map(|(_, fault)| *fault).or(hang),
             findings,
             notes,
+            reached: (self.watchers.reached).map_or(Vec::new(), Reached::into_runs),
             profile: self
                 .watchers
                 .profiler

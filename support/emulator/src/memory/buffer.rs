@@ -76,6 +76,7 @@ impl Buffer {
         Element {
             space: self.space,
             buffer: self.name.clone().unwrap_or_else(|| "buffer".into()),
+            address,
             index: (address.wrapping_sub(self.base) as i64).div_euclid(element_bytes.into()),
             length: self.bytes / u64::from(element_bytes),
             element_bytes,

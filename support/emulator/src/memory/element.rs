@@ -7,6 +7,8 @@ use super::Space;
 pub struct Element {
     pub space: Space,
     pub buffer: String,
+    /// Of the access; 0 if there was none.
+    pub address: u64,
     /// Negative before the buffer's start.
     pub index: i64,
     /// The buffer's length in whole elements.

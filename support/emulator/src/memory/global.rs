@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::ops::Range;
 
-use super::{Buffer, CONST_WINDOW, GLOBAL_START, MAX_CONST_BYTES, Space};
+use super::{Buffer, CONST_WINDOW, GLOBAL_START, MAX_CONST_BYTES, SHARED_WINDOW, Space};
 
 /// The distance between allocations: no 32-bit index into floats reaches from one to the next.
 pub(super) const GAP: u64 = 1 << 36;
@@ -55,6 +55,42 @@ impl GlobalMemory {
             Space::Const => self.next_const_address(),
             _ => self.next_global_address(bytes),
         };
+        self.place(space, base, bytes, available)
+    }
+
+    /// At an address of the host's, which all lie below the device's own.
+    pub fn allocate_at(&mut self, base: u64, bytes: u64, budget: u64) -> Result<&mut Buffer> {
+        let available: u64 = budget.saturating_sub(self.bytes_in_use);
+        let end: u64 = base.saturating_add(bytes);
+        let before: usize = self
+            .buffers
+            .partition_point(|other: &Buffer| other.base() < end);
+        let is_taken: bool = self.buffers[..before]
+            .last()
+            .is_some_and(|last: &Buffer| last.end() > base);
+        if is_taken || end > SHARED_WINDOW || !base.is_multiple_of(256) {
+            return Err(MemoryError::InvalidRange {
+                address: base,
+                bytes,
+            });
+        }
+        self.freed
+            .retain(|old: &Range<u64>| old.end <= base || end <= old.start);
+        self.place(
+            Space::Global,
+            Some(base).filter(|_| bytes <= available),
+            bytes,
+            available,
+        )
+    }
+
+    fn place(
+        &mut self,
+        space: Space,
+        base: Option<u64>,
+        bytes: u64,
+        available: u64,
+    ) -> Result<&mut Buffer> {
         let buffer = base.and_then(|base| Buffer::new(space, base, bytes, true));
         let buffer = buffer.ok_or(MemoryError::OutOfMemory {
             requested: bytes,

@@ -115,10 +115,18 @@ pub fn nearest_element(buffers: &[Buffer], address: u64, access_bytes: u32) -> O
             .saturating_sub(address)
             .max(address.saturating_sub(buffer.end()))
     };
+    // The host's memory lies closer together.
+    let reach = |buffer: &Buffer| {
+        if buffer.base() < SHARED_WINDOW {
+            1 << 30
+        } else {
+            global::GAP
+        }
+    };
     let nearest = buffers
         .iter()
         .min_by_key(distance)
-        .filter(|b| distance(b) < global::GAP / 2)?;
+        .filter(|b| distance(b) < reach(b) / 2)?;
     Some(nearest.element(address, access_bytes))
 }
 

@@ -51,6 +51,7 @@ pub fn decode(linker: &mut Linker, index: u32) -> Result<Function, LoadError> {
             source: None,
         },
         is_from_toolkit: false,
+        is_from_cub: false,
         function: index,
         is_counted: false,
         vector_length: 1,
@@ -77,6 +78,7 @@ pub fn decode(linker: &mut Linker, index: u32) -> Result<Function, LoadError> {
                     source: sources.current.clone(),
                 };
                 origin.is_from_toolkit = sources.is_in_toolkit;
+                origin.is_from_cub = sources.is_in_cub;
                 origin.vector_length = vector_length(&instruction.name);
                 origin.array =
                     depot.and_then(|depot: Slot| part(depot, arrays.meant_by(instruction)?));

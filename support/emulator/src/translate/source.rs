@@ -18,6 +18,7 @@ pub struct SourceTracker<'m> {
     pub current: Option<SourceLine>,
     /// Whether the innermost frame is one of the toolkit's headers.
     pub is_in_toolkit: bool,
+    pub is_in_cub: bool,
 }
 
 impl<'m> SourceTracker<'m> {
@@ -28,6 +29,7 @@ impl<'m> SourceTracker<'m> {
             resolved: FxHashMap::default(),
             current: None,
             is_in_toolkit: false,
+            is_in_cub: false,
         }
     }
 
@@ -44,6 +46,7 @@ impl<'m> SourceTracker<'m> {
         }
         self.resolved.insert(at, line);
         self.is_in_toolkit = matches!(self.files.get(&at.file), Some((_, true)));
+        self.is_in_cub = self.is_in_toolkit && self.files[&at.file].0.contains("/cub/");
     }
 
     fn own_line(&mut self, Position { file, line, column }: Position) -> Option<SourceLine> {

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use warpwise_build::internal::{Compiler, conda, llvm, rust_src};
+use warpwise_nvidia::fetched::{NEWEST_GCC, VERSION, needs_older_gcc};
 use warpwise_nvidia::toolkit::{Program, installed};
 
 use super::{Finding, State};
@@ -91,7 +92,7 @@ pub fn c(repo: &Repo) -> Vec<Finding> {
 
 fn nvcc(repo: &Repo, client: Option<&str>) -> Finding {
     let finding = |state, found: String| Finding::new("nvcc", state, found);
-    let (wanted, fetched) = (toolkit::VERSION, toolkit::environment(repo));
+    let (wanted, fetched) = (VERSION, toolkit::tools(repo).toolkit());
     if cfg!(target_os = "macos") {
         return finding(State::Absent, "there is none for macOS".into())
             .remedy("edit C kernels in a Linux container");
@@ -107,13 +108,11 @@ fn nvcc(repo: &Repo, client: Option<&str>) -> Finding {
         .find(|one| one.release == wanted)
         .map(|one| &one.path);
     let ours = ours.or(conda::is_fetched(&fetched).then_some(&fetched));
-    let lacks_gcc =
-        || toolkit::needs_older_gcc() && !conda::is_fetched(&toolkit::gcc_environment(repo));
+    let lacks_gcc = || needs_older_gcc() && !conda::is_fetched(&toolkit::tools(repo).gcc());
     let lacking = match (ours, installed.first()) {
-        (Some(_), _) if lacks_gcc() => format!(
-            "{wanted} is here, but no g++ {} or older for it",
-            toolkit::NEWEST_GCC
-        ),
+        (Some(_), _) if lacks_gcc() => {
+            format!("{wanted} is here, but no g++ {NEWEST_GCC} or older for it")
+        }
         (Some(place), _) => return finding(State::Ok, format!("{wanted}, {}", place.display())),
         (None, Some(Program { path, release })) => format!(
             "{} is {release}, which `bench` can use; building C kernels takes {wanted}",

@@ -82,6 +82,7 @@ fn outside(what: &str, name: &str, place: u64, length: u64, written: &str) -> Wo
         action,
         // A panic knows no more of a slice than its name and its length.
         element: (!name.is_empty()).then(|| Element {
+            address: 0,
             space: Space::Global,
             buffer: name.into(),
             index: place as i64,

@@ -1,0 +1,67 @@
+//! `cudaDeviceProp`, from the driver's attributes. CUDA 13 dropped some fields, which moved others.
+
+use warpwise_driver::internal::CUdevice_attribute::{self, *};
+use warpwise_driver::internal::Model;
+
+const BYTES: [usize; 2] = [1032, 1008];
+const TOTAL_MEMORY: usize = 288;
+const GONE: usize = 0;
+
+/// Each field's offset in CUDA 12 and in 13. The rest are zero, as is the upper half of a `size_t`.
+#[rustfmt::skip]
+const FIELDS: &[([usize; 2], CUdevice_attribute)] = &[
+    ([296, 296], CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK),
+    ([304, 304], CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_BLOCK),
+    ([308, 308], CU_DEVICE_ATTRIBUTE_WARP_SIZE),
+    ([312, 312], CU_DEVICE_ATTRIBUTE_MAX_PITCH),
+    ([320, 320], CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK),
+    ([324, 324], CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X),
+    ([328, 328], CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Y),
+    ([332, 332], CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Z),
+    ([336, 336], CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X),
+    ([340, 340], CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y),
+    ([344, 344], CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z),
+    ([348, GONE], CU_DEVICE_ATTRIBUTE_CLOCK_RATE),
+    ([352, 352], CU_DEVICE_ATTRIBUTE_TOTAL_CONSTANT_MEMORY),
+    ([360, 360], CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR),
+    ([364, 364], CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR),
+    ([368, 368], CU_DEVICE_ATTRIBUTE_TEXTURE_ALIGNMENT),
+    ([376, 376], CU_DEVICE_ATTRIBUTE_TEXTURE_PITCH_ALIGNMENT),
+    ([384, GONE], CU_DEVICE_ATTRIBUTE_GPU_OVERLAP),
+    ([388, 384], CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT),
+    ([396, 388], CU_DEVICE_ATTRIBUTE_INTEGRATED),
+    ([400, 392], CU_DEVICE_ATTRIBUTE_CAN_MAP_HOST_MEMORY),
+    ([408, 396], CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE1D_WIDTH),
+    ([416, GONE], CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE1D_LINEAR_WIDTH),
+    ([420, 404], CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_WIDTH),
+    ([424, 408], CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_HEIGHT),
+    ([456, 440], CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE3D_WIDTH),
+    ([460, 444], CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE3D_HEIGHT),
+    ([464, 448], CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE3D_DEPTH),
+    ([576, 560], CU_DEVICE_ATTRIBUTE_CONCURRENT_KERNELS),
+    ([600, 584], CU_DEVICE_ATTRIBUTE_ASYNC_ENGINE_COUNT),
+    ([604, 588], CU_DEVICE_ATTRIBUTE_UNIFIED_ADDRESSING),
+    ([624, 604], CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR),
+    ([640, 624], CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR),
+    ([648, 632], CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_MULTIPROCESSOR),
+    ([652, 636], CU_DEVICE_ATTRIBUTE_MANAGED_MEMORY),
+    ([676, 656], CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS),
+    ([688, 668], CU_DEVICE_ATTRIBUTE_COOPERATIVE_LAUNCH),
+    ([696, 672], CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN),
+    ([712, 688], CU_DEVICE_ATTRIBUTE_MAX_BLOCKS_PER_MULTIPROCESSOR),
+    ([728, 704], CU_DEVICE_ATTRIBUTE_HOST_REGISTER_SUPPORTED),
+];
+
+pub fn properties(model: &Model, memory_bytes: u64, version: u32) -> Vec<u8> {
+    let layout: usize = usize::from(version >= 13_000);
+    let mut all: Vec<u8> = vec![0; BYTES[layout]];
+    let mut set = |offset: usize, bytes: &[u8]| all[offset..][..bytes.len()].copy_from_slice(bytes);
+    set(0, model.name.as_bytes());
+    set(TOTAL_MEMORY, &memory_bytes.to_le_bytes());
+    for &(offsets, attribute) in FIELDS {
+        if offsets[layout] != GONE {
+            set(offsets[layout], &model.attribute(attribute).to_le_bytes());
+        }
+    }
+    all
+}

@@ -89,6 +89,14 @@ void copy_after_free() {
     cudaMemcpy(host, gone, BYTES, cudaMemcpyDeviceToHost); // use-after-free 1
 }
 
+void array_after_free() {
+    cudaArray_t gone;
+    cudaChannelFormatDesc ints = cudaCreateChannelDesc<int>();
+    cudaMallocArray(&gone, &ints, 4);
+    cudaFreeArray(gone);                                                      // use-after-free 2
+    cudaMemcpy2DToArray(gone, 0, 0, host, 16, 16, 1, cudaMemcpyHostToDevice); // use-after-free 1
+}
+
 void host_after_free() {
     int *gone;
     cudaMallocManaged(&gone, BYTES);
@@ -229,6 +237,7 @@ struct {
     CASE(wait_for_the_wrong_stream), CASE(streams_with_no_event), CASE(event_recorded_too_early),
     CASE(default_stream_beside_a_non_blocking_one), CASE(streams_that_share_a_buffer_rightly),
     CASE(never_freed), CASE(printing_never_waited_for), CASE(ruined_heap), CASE(null_pointer), CASE(endless),
+    CASE(array_after_free),
 };
 
 int main(int argc, char **argv) {

@@ -11,6 +11,7 @@ use warpwise_emulator::Budgets;
 use warpwise_nvidia::DeviceChoice;
 
 use crate::case::{Case, Outcome, Row, Texels};
+use crate::image::Texture;
 
 const DYNAMIC_SHARED_BYTES: u32 = 256;
 
@@ -70,16 +71,24 @@ impl Bench {
         let outputs: DeviceBuffer<Row> =
             DeviceBuffer::from_slice(&vec![Row::default(); case.inputs.len()])?;
         let words: DeviceBuffer<u32> = DeviceBuffer::from_slice(&TEXTURE_WORDS)?;
-        let over_words = |Texels { format, channels }: Texels| {
-            TextureObject::new(
+        let create = |Texels {
+                          format,
+                          channels,
+                          image,
+                      }: Texels| match image {
+            Some(image) => image.create(format, channels),
+            None => TextureObject::new(
                 address(&words),
                 size_of_val(&TEXTURE_WORDS),
                 format,
                 channels,
             )
+            .map(Texture::from),
         };
-        let texture: Option<TextureObject> = case.texels.map(over_words).transpose()?;
-        let handle: u64 = texture.as_ref().map_or(0, |texture| texture.handle);
+        let texture: Option<Texture> = case.texels.map(create).transpose()?;
+        let handle: u64 = texture
+            .as_ref()
+            .map_or(0, |texture: &Texture| texture.object.handle);
         let arguments: [Vec<u8>; 3] = [address(&inputs), address(&outputs), handle].map(bytes);
 
         let [grid, block] = [case.shape.grid, case.shape.block].map(<(u32, u32, u32)>::from);

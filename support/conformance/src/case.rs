@@ -1,5 +1,6 @@
 use cust::sys::CUarray_format;
 
+use crate::image::Image;
 use crate::values::Kind;
 
 /// What one thread reads or writes: up to four values, each in the low bits of a word.
@@ -29,6 +30,8 @@ pub struct Shape {
 pub struct Texels {
     pub format: CUarray_format,
     pub channels: u32,
+    /// `None` for the bench's own few words of linear memory.
+    pub image: Option<Image>,
 }
 
 /// What a device made of a case.
@@ -56,10 +59,10 @@ impl Shape {
 impl Case {
     /// Changes whenever the PTX, the inputs or the launch do.
     pub fn fingerprint(&self) -> u32 {
-        let texels = self
-            .texels
-            .iter()
-            .flat_map(|t| [t.format as u32, t.channels]);
+        let texels = self.texels.iter().flat_map(|t: &Texels| {
+            let image: Vec<u32> = t.image.map(Image::words).unwrap_or_default();
+            [t.format as u32, t.channels].into_iter().chain(image)
+        });
         let launch = self
             .shape
             .grid

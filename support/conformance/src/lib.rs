@@ -11,6 +11,7 @@ mod corpus;
 pub mod counters;
 mod exemptions;
 mod float;
+mod image;
 mod inputs;
 mod kernel;
 mod random;

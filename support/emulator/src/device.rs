@@ -10,7 +10,7 @@ use crate::load::Loaded;
 use crate::memory::{self, GlobalMemory, Heap, Texture};
 use crate::{
     Budgets, Finding, FindingKind, Kernel, Launch, LoadError, MemoryError, Module, Outcome, Space,
-    TexelFormat, machine,
+    machine,
 };
 
 /// An emulated GPU with its memory.
@@ -125,18 +125,8 @@ impl Device {
         Ok(self.memory.buffer_mut(address, 0)?.0.unwritten_elements())
     }
 
-    /// Makes a texture object over linear memory, and returns its handle.
-    pub fn create_texture(
-        &mut self,
-        address: u64,
-        bytes: u64,
-        format: TexelFormat,
-    ) -> Result<u64, MemoryError> {
-        self.add_texture(Texture::linear(address, bytes, format))
-    }
-
     /// Makes a texture object, and returns its handle.
-    pub fn add_texture(&mut self, texture: Texture) -> Result<u64, MemoryError> {
+    pub fn create_texture(&mut self, texture: Texture) -> Result<u64, MemoryError> {
         let address: u64 = texture.address;
         if !texture.is_well_formed() {
             return Err(MemoryError::InvalidRange { address, bytes: 0 });

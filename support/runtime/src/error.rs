@@ -9,7 +9,10 @@ pub type Result<T = ()> = std::result::Result<T, Error>;
 pub const INVALID_CONFIGURATION: u32 = 9;
 pub const INVALID_PITCH: u32 = 12;
 pub const INVALID_SYMBOL: u32 = 13;
+pub const INVALID_CHANNELS: u32 = 20;
 pub const INVALID_DIRECTION: u32 = 21;
+pub const INVALID_FILTER: u32 = 26;
+pub const INVALID_NORMALISING: u32 = 27;
 pub const INVALID_FUNCTION: u32 = 98;
 pub const NOT_READY: u32 = 600;
 
@@ -23,7 +26,10 @@ const ERRORS: &[(u32, &CStr, &CStr)] = &[
     (9, c"cudaErrorInvalidConfiguration", c"invalid configuration argument"),
     (12, c"cudaErrorInvalidPitchValue", c"invalid pitch argument"),
     (13, c"cudaErrorInvalidSymbol", c"invalid device symbol"),
+    (20, c"cudaErrorInvalidChannelDescriptor", c"invalid channel descriptor"),
     (21, c"cudaErrorInvalidMemcpyDirection", c"invalid copy direction for memcpy"),
+    (26, c"cudaErrorInvalidFilterSetting", c"linear filtering not supported for non-float type"),
+    (27, c"cudaErrorInvalidNormSetting", c"read as normalized float not supported for data type"),
     (98, c"cudaErrorInvalidDeviceFunction", c"invalid device function"),
     (100, c"cudaErrorNoDevice", c"no CUDA-capable device is detected"),
     (101, c"cudaErrorInvalidDevice", c"invalid device ordinal"),

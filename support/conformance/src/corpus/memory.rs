@@ -183,7 +183,11 @@ fn textures() -> Vec<Forms> {
                 format!("tex.1d.v4.{ty}.s32 of {channels} channels"),
                 "D D D D <- texel",
             )
-            .texture(Texels { format, channels })
+            .texture(Texels {
+                format,
+                channels,
+                image: None,
+            })
             .body("ld.param::entry.u64 %q0, [texture]; $OP {%x, %y, %z, %w}, [%q0, {%a}];")
         })
     };

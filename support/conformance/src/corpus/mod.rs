@@ -11,6 +11,7 @@ mod halves;
 mod integers;
 mod matrices;
 mod memory;
+mod textures;
 mod warps;
 
 use crate::case::Case;
@@ -21,7 +22,7 @@ pub struct Family {
     pub cases: fn() -> Vec<Case>,
 }
 
-pub const FAMILIES: [Family; 14] = [
+pub const FAMILIES: [Family; 15] = [
     family("integers", || cases(integers::table())),
     family("bits", || cases(bits::table())),
     family("floats", || cases(floats::table())),
@@ -30,6 +31,7 @@ pub const FAMILIES: [Family; 14] = [
     family("to-float", || cases(conversions::to_float())),
     family("loads", || cases(memory::loads())),
     family("stores", || cases(memory::stores())),
+    family("textures", textures::cases),
     family("atomics", || cases(atomics::table())),
     family("warps", || cases(warps::table())),
     family("control", || cases(control::table())),

@@ -21,6 +21,7 @@ entry_points! { emulator;
         emulator.copy(Transfer::linear((to, Device), (from, Device), bytes), None)
     }
     fn cuMemcpy2D_v2(request: To<[usize; 16]>) { emulator.copy_2d(request.get()?, None) }
+    fn cuMemcpy2DUnaligned_v2(request: To<[usize; 16]>) { emulator.copy_2d(request.get()?, None) }
     fn cuMemcpy3D_v2(request: To<[usize; 25]>) { emulator.copy_3d(request.get()?, None) }
     fn cuMemcpyHtoA_v2(array: CUarray, offset: usize, from: Pointer, bytes: usize) {
         let to: u64 = emulator.context()?.arrays.get(array)?.address_of(offset, 0)?;

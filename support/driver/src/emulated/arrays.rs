@@ -6,7 +6,7 @@ use warpwise_emulator::{
     Finding, FindingKind, Geometry, Sampling, TexelFormat, TexelKind, Texture,
 };
 
-use super::models::{MAX_TEXTURE_SIDE, MAX_VOLUME_SIDE};
+use super::texture_limits::array_fits;
 use super::{Context, Emulator, Kind, Rows, Side, Slices};
 use crate::failure::{Failure, Result};
 use crate::host::Call;
@@ -58,20 +58,18 @@ impl ArrayShape {
         {
             return Err(Failure::not_emulated("cube maps and sparse arrays"));
         }
-        const SIDE: u64 = MAX_TEXTURE_SIDE as u64;
-        const DEEP: u64 = MAX_VOLUME_SIDE as u64;
-        Ok(match (self.size, self.flags & CUDA_ARRAY3D_LAYERED != 0) {
-            ([1..=SIDE, 0, 0], false) => Geometry::Line,
-            ([1..=SIDE, 1..=SIDE, 0], false) => Geometry::Plane,
-            ([1..=DEEP, 1..=DEEP, 1..=DEEP], false) => Geometry::Volume,
-            ([1..=SIDE, 0, 1..=DEEP], true) => Geometry::LayeredLine,
-            ([1..=SIDE, 1..=SIDE, 1..=DEEP], true) => Geometry::LayeredPlane,
-            (size, _) => {
-                return Err(Failure::invalid_value(format!(
-                    "no array has the size {size:?}"
-                )));
-            }
-        })
+        let [width, height, depth]: [u64; 3] = self.size;
+        let geometry: Option<Geometry> =
+            match (width, height, depth, self.flags & CUDA_ARRAY3D_LAYERED != 0) {
+                (1.., 0, 0, false) => Some(Geometry::Line),
+                (1.., 1.., 0, false) => Some(Geometry::Plane),
+                (1.., 1.., 1.., false) => Some(Geometry::Volume),
+                (1.., 0, 1.., true) => Some(Geometry::LayeredLine),
+                (1.., 1.., 1.., true) => Some(Geometry::LayeredPlane),
+                _ => None,
+            };
+        (geometry.filter(|&one: &Geometry| array_fits(self.size, one)))
+            .ok_or_else(|| Failure::invalid_value(format!("no array has the size {:?}", self.size)))
     }
 }
 
@@ -99,8 +97,9 @@ impl Emulator {
         Ok(context.arrays.insert(Array { shape, texture }))
     }
 
+    /// The handle stays, so that a later use is known for one of freed memory.
     pub fn destroy_array(&mut self, array: u64) -> Result {
-        let address: u64 = self.context()?.arrays.remove(array)?.texture.address;
+        let address: u64 = self.context()?.arrays.get(array)?.texture.address;
         self.free(address, &[Kind::Device])
     }
 }

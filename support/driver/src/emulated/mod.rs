@@ -20,6 +20,7 @@ mod primary;
 mod queue;
 mod rows;
 mod slices;
+mod texture_limits;
 mod textures;
 mod transfer;
 

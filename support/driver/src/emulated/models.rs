@@ -5,6 +5,7 @@ use std::mem::transmute;
 
 use cust_raw::CUdevice_attribute;
 
+use super::texture_limits;
 use crate::failure::{Failure, Result};
 
 /// CUDA 13.0.
@@ -19,13 +20,7 @@ pub const MAX_SHARED_ON_REQUEST: u32 = 64 * 1024;
 const MAX_BLOCKS_PER_MULTIPROCESSOR: u32 = 16;
 /// The number of the last attribute in CUDA 13.0.
 const LAST_ATTRIBUTE: u32 = 147;
-pub const MAX_TEXELS: u32 = 1 << 27;
-pub const MAX_TEXTURE_SIDE: u32 = 65_536;
-pub const MAX_VOLUME_SIDE: u32 = 16_384;
-pub const TEXTURE_PITCH_ALIGNMENT: u32 = 32;
 pub const PITCH_ALIGNMENT: usize = 512;
-/// Every allocation starts at a multiple of this.
-pub const TEXTURE_ALIGNMENT: u32 = 256;
 
 pub struct Model {
     pub name: &'static str,
@@ -100,15 +95,6 @@ impl Model {
             | CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_MULTIPROCESSOR => 65_536,
             CU_DEVICE_ATTRIBUTE_WARP_SIZE => 32,
             CU_DEVICE_ATTRIBUTE_MAX_PITCH => i32::MAX as u32,
-            CU_DEVICE_ATTRIBUTE_TEXTURE_ALIGNMENT => TEXTURE_ALIGNMENT,
-            CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE1D_LINEAR_WIDTH => MAX_TEXELS,
-            CU_DEVICE_ATTRIBUTE_TEXTURE_PITCH_ALIGNMENT => TEXTURE_PITCH_ALIGNMENT,
-            CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE1D_WIDTH
-            | CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_WIDTH
-            | CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_HEIGHT => MAX_TEXTURE_SIDE,
-            CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE3D_WIDTH
-            | CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE3D_HEIGHT
-            | CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE3D_DEPTH => MAX_VOLUME_SIDE,
             CU_DEVICE_ATTRIBUTE_CAN_MAP_HOST_MEMORY
             | CU_DEVICE_ATTRIBUTE_COOPERATIVE_LAUNCH
             | CU_DEVICE_ATTRIBUTE_UNIFIED_ADDRESSING
@@ -128,8 +114,8 @@ impl Model {
             CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR => {
                 self.shared_per_multiprocessor
             }
-            // The rest describe what the emulator lacks: caches, a bus, memory pools.
-            _ => 0,
+            // But for textures, the rest describe what the emulator lacks: caches, a bus, memory pools.
+            _ => texture_limits::attribute(attribute).unwrap_or(0),
         };
         value as i32
     }

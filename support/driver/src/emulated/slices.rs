@@ -33,6 +33,12 @@ impl Emulator {
         [row_bytes, rows, depth]: [usize; 3],
         stream: Option<u64>,
     ) -> Result {
+        let height: usize = to.height.min(from.height);
+        if depth > 1 && height < rows {
+            return Err(Failure::invalid_value(format!(
+                "{rows} rows do not fit a slice of {height}"
+            )));
+        }
         for slice in (0..depth).take_while(|_| row_bytes > 0 && rows > 0) {
             let [to, from]: [Rows; 2] =
                 [to, from].map(|end: Slices| end.starting_at([0, 0, slice]).rows);

@@ -9,7 +9,7 @@ use warpwise_emulator::{AddressMode, Geometry, Sampling, TexelFormat, Texture};
 
 use super::Context;
 use super::arrays::texel_format;
-use super::models::{MAX_TEXELS, MAX_TEXTURE_SIDE, TEXTURE_ALIGNMENT, TEXTURE_PITCH_ALIGNMENT};
+use super::texture_limits::{ALIGNMENT, MAX_PITCHED, MAX_TEXELS, PITCH_ALIGNMENT, fits};
 use crate::failure::{Failure, Result};
 
 /// The start of a `CUDA_RESOURCE_DESC`: the kind, an address or an array, the format with the number
@@ -34,18 +34,21 @@ impl Context {
             && texture.sampling.is_filtered
             && !texture.gives_floats()
         {
-            return Err(Failure::invalid_value(
-                "only a texture that gives floats can be filtered",
+            return Err(Failure::not_emulated(
+                "filtering texels that are read as integers",
             ));
         }
-        let handle: u64 = self.device.add_texture(texture)?;
+        let handle: u64 = self.device.create_texture(texture)?;
         self.resources.insert(handle, resource);
         Ok(handle)
     }
 
     pub fn destroy_texture(&mut self, handle: u64) -> Result {
         self.resources.remove(&handle);
-        Ok(self.device.destroy_texture(handle)?)
+        if handle != 0 {
+            self.device.destroy_texture(handle)?;
+        }
+        Ok(())
     }
 
     pub fn resource_of(&self, handle: u64) -> Result<Resource> {
@@ -66,16 +69,16 @@ impl Context {
         }
         let format: TexelFormat = texel_format(format as u32, (format >> 32) as u32)?;
         let (address, texel): (u64, u64) = (self.for_kernels(memory)?, format.bytes().into());
-        let problem: String = if !address.is_multiple_of(TEXTURE_ALIGNMENT.into()) {
-            format!("a texture's address must divide by {TEXTURE_ALIGNMENT}")
+        let problem: String = if !address.is_multiple_of(ALIGNMENT.into()) {
+            format!("a texture's address must divide by {ALIGNMENT}")
         } else if kind as u32 == LINEAR && width / texel > MAX_TEXELS.into() {
             format!("a linear texture holds at most {MAX_TEXELS} texels")
         } else if kind as u32 == LINEAR {
             return Ok(Texture::linear(address, width, format));
-        } else if width.max(height) > MAX_TEXTURE_SIDE.into() {
-            format!("a texture's side is at most {MAX_TEXTURE_SIDE} texels")
-        } else if pitch < width * texel || !pitch.is_multiple_of(TEXTURE_PITCH_ALIGNMENT.into()) {
-            format!("a texture's pitch must hold a row, and divide by {TEXTURE_PITCH_ALIGNMENT}")
+        } else if width.min(height) == 0 || !fits([width, height, pitch], MAX_PITCHED) {
+            format!("no texture has {width} by {height} texels at a pitch of {pitch}")
+        } else if pitch < width * texel || !pitch.is_multiple_of(PITCH_ALIGNMENT.into()) {
+            format!("a texture's pitch must hold a row, and divide by {PITCH_ALIGNMENT}")
         } else {
             return Ok(Texture {
                 geometry: Geometry::Plane,

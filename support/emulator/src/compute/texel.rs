@@ -1,5 +1,6 @@
 //! What a fetch makes of a texel's bits. NVIDIA documents none of the roundings: they are an H200's.
 
+use super::half::{exponent_of, two_to};
 use super::sampling::WHOLE;
 use super::{Integer, flush};
 use crate::memory::{TexelKind, Texture};
@@ -145,13 +146,12 @@ fn fraction(number: i64, greatest: i64) -> u32 {
 /// The least power of two that is above the number's size, kept near those that an `f32` has.
 #[inline(always)]
 fn power_above(number: f64) -> i32 {
-    ((number.to_bits() >> 52 & 0x7FF) as i32 - 1022).clamp(-200, 200)
+    (exponent_of(number) + 1).clamp(-200, 200)
 }
 
 /// Rounds to a multiple of two to the `power`.
 #[inline(always)]
 fn cut(number: f64, power: i32, round: impl Fn(f64) -> f64) -> f64 {
-    let two_to = |power: i32| f64::from_bits(((1023 + power) as u64) << 52);
     round(number * two_to(-power)) * two_to(power)
 }
 

@@ -46,7 +46,7 @@ pub fn fetch(d: &mut Decoder) -> Decoded {
         return lacking("sparse textures");
     }
     let channels: Vec<Register> = (vector(d)?.iter())
-        .map(|element| d.destination_of(element))
+        .map(|element: &Operand| d.destination_of(element))
         .collect::<Decoded<_>>()?;
     let (texture, given): (&Operand, &[Operand]) = match d.operand()? {
         Operand::Brackets(inside) => match inside.as_slice() {

@@ -147,7 +147,7 @@ fn vector_length(instruction: &str) -> u8 {
     let length = modifiers.find_map(|modifier| modifier.strip_prefix('v')?.parse().ok());
     // A fetch gives four channels, but reads one texel.
     length
-        .filter(|_| !instruction.starts_with("tex."))
+        .filter(|_: &u8| !instruction.starts_with("tex."))
         .unwrap_or(1)
         .max(1)
 }

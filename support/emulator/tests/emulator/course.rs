@@ -1,6 +1,6 @@
 //! Ordinary course work, as nvcc 12 and 13 compile it.
 
-use warpwise_emulator::{TexelFormat, TexelKind};
+use warpwise_emulator::{TexelFormat, TexelKind, Texture};
 
 use crate::rig::Rig;
 
@@ -237,7 +237,7 @@ fn textures_read_zero_out_of_range() {
         };
         let texture = rig
             .device
-            .create_texture(texels.address, 8, format)
+            .create_texture(Texture::linear(texels.address, 8, format))
             .unwrap();
         rig.run("fetch", 1, 4, &[&texture, &out]);
         assert_eq!(rig.read(out), [0.0, 1.0, 2.0, 0.0]);

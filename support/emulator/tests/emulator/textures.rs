@@ -34,7 +34,7 @@ fn fetch(body: &str) -> Outcome {
         },
     };
     let mut words = [0; 16];
-    words[..2].copy_from_slice(&[rig.device.add_texture(texture).unwrap(), address]);
+    words[..2].copy_from_slice(&[rig.device.create_texture(texture).unwrap(), address]);
     let out = rig.buffer("out", &words);
     rig.launch("test", 1, 32, &[&out])
 }

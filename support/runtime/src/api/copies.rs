@@ -25,32 +25,39 @@ warpwise_driver::functions! { runtime: Runtime => Result;
     fn cudaMemcpy3DAsync(request: To<[usize; 20]>, stream: u64) { copy_box(runtime, request.get()?, Some(stream)) }
 
     fn cudaMemcpyToArray(array: u64, x: usize, y: usize, from: u64, bytes: usize, kind: u32) {
-        let to: u64 = runtime.context()?.arrays.get(array)?.address_of(x, y)?;
+        let to: u64 = array_on(runtime, array, sides(kind)?.0)?.address_of(x, y)?;
         copy(runtime, (to, bytes), (from, bytes), (bytes, 1), kind, None)
     }
     fn cudaMemcpyFromArray(to: u64, array: u64, x: usize, y: usize, bytes: usize, kind: u32) {
-        let from: u64 = runtime.context()?.arrays.get(array)?.address_of(x, y)?;
+        let from: u64 = array_on(runtime, array, sides(kind)?.1)?.address_of(x, y)?;
         copy(runtime, (to, bytes), (from, bytes), (bytes, 1), kind, None)
     }
     fn cudaMemcpy2DToArray(array: u64, x: usize, y: usize, from: u64, pitch: usize, width: usize, rows: usize, kind: u32) {
-        let to: (u64, usize) = in_array(runtime, array, (x, y), (width, rows))?;
+        let to: (u64, usize) = in_array(array_on(runtime, array, sides(kind)?.0)?, (x, y), (width, rows))?;
         copy(runtime, to, (from, pitch), (width, rows), kind, None)
     }
     fn cudaMemcpy2DToArrayAsync(
         array: u64, x: usize, y: usize, from: u64, pitch: usize, width: usize, rows: usize, kind: u32, stream: u64
     ) {
-        let to: (u64, usize) = in_array(runtime, array, (x, y), (width, rows))?;
+        let to: (u64, usize) = in_array(array_on(runtime, array, sides(kind)?.0)?, (x, y), (width, rows))?;
         copy(runtime, to, (from, pitch), (width, rows), kind, Some(stream))
     }
     fn cudaMemcpy2DFromArray(to: u64, pitch: usize, array: u64, x: usize, y: usize, width: usize, rows: usize, kind: u32) {
-        let from: (u64, usize) = in_array(runtime, array, (x, y), (width, rows))?;
+        let from: (u64, usize) = in_array(array_on(runtime, array, sides(kind)?.1)?, (x, y), (width, rows))?;
         copy(runtime, (to, pitch), from, (width, rows), kind, None)
     }
     fn cudaMemcpy2DFromArrayAsync(
         to: u64, pitch: usize, array: u64, x: usize, y: usize, width: usize, rows: usize, kind: u32, stream: u64
     ) {
-        let from: (u64, usize) = in_array(runtime, array, (x, y), (width, rows))?;
+        let from: (u64, usize) = in_array(array_on(runtime, array, sides(kind)?.1)?, (x, y), (width, rows))?;
         copy(runtime, (to, pitch), from, (width, rows), kind, Some(stream))
+    }
+    fn cudaMemcpy2DArrayToArray(
+        to: u64, to_x: usize, to_y: usize, from: u64, x: usize, y: usize, width: usize, rows: usize, kind: u32
+    ) {
+        let to: (u64, usize) = in_array(array_on(runtime, to, sides(kind)?.0)?, (to_x, to_y), (width, rows))?;
+        let from: (u64, usize) = in_array(array_on(runtime, from, sides(kind)?.1)?, (x, y), (width, rows))?;
+        copy(runtime, to, from, (width, rows), kind, None)
     }
 
     fn cudaMemcpyToSymbol(twin: u64, from: u64, bytes: usize, offset: u64, kind: u32) {
@@ -133,14 +140,16 @@ fn in_symbol(runtime: &mut Runtime, twin: u64, offset: u64, side: Side) -> Resul
     Ok(start.wrapping_add(offset))
 }
 
+fn array_on(runtime: &mut Runtime, array: u64, side: Side) -> Result<Array> {
+    if side == Host {
+        let reason: &str = "the direction says that the array is on the host";
+        return Err(Error::new(INVALID_DIRECTION, reason));
+    }
+    Ok(*runtime.context()?.arrays.get(array)?)
+}
+
 /// `corner` and `size` are a column or a width in bytes, and a row or a height. Gives an address and a pitch.
-fn in_array(
-    runtime: &mut Runtime,
-    array: u64,
-    corner: (usize, usize),
-    size: (usize, usize),
-) -> Result<(u64, usize)> {
-    let array: &Array = runtime.context()?.arrays.get(array)?;
+fn in_array(array: Array, corner: (usize, usize), size: (usize, usize)) -> Result<(u64, usize)> {
     let rows: Rows = array
         .part([corner.0, corner.1, 0], [size.0, size.1, 1])?
         .rows;
@@ -180,6 +189,11 @@ fn copy_box(runtime: &mut Runtime, words: [usize; 20], stream: Option<u64>) -> R
         end(target, ends[1], sides.0)?,
         end(source, ends[0], sides.1)?,
     );
+    let is_cramped = |end: &Slices| end.rows.pitch < width || depth > 1 && end.height < rows;
+    if [to, from].iter().any(is_cramped) {
+        let reason: String = format!("a box of {size:?} does not fit a pointer's pitch and height");
+        return Err(Error::new(INVALID_PITCH, reason));
+    }
     Ok(runtime.emulator.copy_box(to, from, size, stream)?)
 }
 

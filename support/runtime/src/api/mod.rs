@@ -1,6 +1,7 @@
 //! The functions. Their arguments are as x86-64 passes them: a `dim3` takes two words, and a larger
 //! structure follows the six that go in registers.
 
+mod channels;
 mod copies;
 mod devices;
 mod kernels;

@@ -26,6 +26,14 @@ void copy_back_in_elements() {
     cudaMemcpy(host, data, N, cudaMemcpyDeviceToHost); // short-copy 1
 }
 
+void too_few_threads() {
+    int *fresh;
+    cudaMalloc(&fresh, BYTES);
+    set<<<1, N - 1>>>(fresh);
+    cudaMemcpy(host, fresh, BYTES, cudaMemcpyDeviceToHost); // never-written 1
+    cudaFree(fresh);
+}
+
 void copy_too_long() {
     int *small;
     cudaMalloc(&small, N);                                  // out-of-bounds 2
@@ -228,7 +236,8 @@ struct {
     const char *name;
     void (*run)();
 } cases[] = {
-    CASE(copy_in_elements), CASE(copy_back_in_elements), CASE(copy_too_long), CASE(direction_swapped),
+    CASE(copy_in_elements), CASE(copy_back_in_elements), CASE(too_few_threads),
+    CASE(copy_too_long), CASE(direction_swapped),
     CASE(pointers_swapped), CASE(direction_swapped_with_pinned_memory), CASE(block_too_large),
     CASE(failure_unseen), CASE(failure_seen_at_once), CASE(failure_seen_later), CASE(host_pointer_in_kernel),
     CASE(device_pointer_on_host), CASE(kernel_after_free), CASE(copy_after_free), CASE(host_after_free),

@@ -120,6 +120,12 @@ impl Device {
         Ok(())
     }
 
+    /// Where in its allocation a gap starts that nothing has written, if these bytes have one.
+    pub fn first_unwritten(&mut self, address: u64, bytes: u64) -> Option<u64> {
+        let (buffer, start) = self.memory.buffer_mut(address, bytes).ok()?;
+        buffer.first_unwritten(start..start + bytes)
+    }
+
     /// The runs of elements of a named allocation that neither the host nor a kernel has written.
     pub fn unwritten_elements(&mut self, address: u64) -> Result<Vec<Range<u64>>, MemoryError> {
         Ok(self.memory.buffer_mut(address, 0)?.0.unwritten_elements())

@@ -89,7 +89,7 @@ fn in_c() {
         assert_cases(&desk, &built, cases, |line| line
             .strip_prefix("void ")?
             .strip_suffix("() {")),
-        29
+        30
     );
 
     // With no checking, a forgotten wait gives the old values, and is no finding.

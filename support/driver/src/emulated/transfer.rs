@@ -83,6 +83,9 @@ impl Emulator {
                 context.store_mirrors()?;
             }
             transfer.carry_out(context)?;
+            if from == Kind::Device && to != Kind::Device && context.is_checked(observer) {
+                context.note_unwritten(&transfer, &call, observer);
+            }
             let mut reached: Vec<Reach> = Vec::new();
             for (end, kind, writes) in [(transfer.to, to, true), (transfer.from, from, false)] {
                 // Ordinary memory is done with by the time that the call returns.

@@ -170,6 +170,14 @@ impl Buffer {
         (self.written.as_ref()).map_or(u8::MAX, |written: &Written| written.eight(offset & !7))
     }
 
+    /// The first of two words in a row that nothing has written, or of the last. One alone may be
+    /// a struct's padding.
+    pub fn first_unwritten(&self, offsets: Range<u64>) -> Option<u64> {
+        let mut starts = offsets.clone().step_by(4);
+        let is_blank = |&start: &u64| !self.is_any_written(start..offsets.end.min(start + 8));
+        (!self.is_all_written(offsets.clone())).then(|| starts.find(is_blank))?
+    }
+
     /// The runs of elements of which no byte has been written.
     pub fn unwritten_elements(&self) -> Vec<Range<u64>> {
         let mut runs: Vec<Range<u64>> = Vec::new();

@@ -4,6 +4,7 @@ mod guards;
 mod ledger;
 mod pointers;
 mod races;
+mod unwritten;
 
 use warpwise_emulator::{Finding, FindingKind};
 

@@ -10,6 +10,7 @@ printf '%s\n' "${programs[@]}" | xargs -P "$(nproc)" -I{} sh -c "nvcc {} -o $bui
 for source in "${programs[@]}"; do
     "$built/$(basename "$source" .cu)" >"${source%.cu}.out"
 done
+nvcc -arch=sm_80 tensors.cu -o "$built/tensors" && "$built/tensors" >tensors.out
 mv errors.out "errors-$(head -1 errors.out | cut -d" " -f2).out"
 for fault in address misaligned assert trap; do
     "$built/errors" $fault >"errors-$fault.out"

@@ -6,7 +6,11 @@ use std::path::Path;
 use crate::{Desk, for_each_source, program, repo};
 
 fn assert_as_recorded(source: &Path) {
-    let ran = Desk::new().exec(source, "--check");
+    assert_as_recorded_with(source, "");
+}
+
+fn assert_as_recorded_with(source: &Path, flags: &str) {
+    let ran = Desk::new().exec(source, &format!("--check {flags}"));
     let recorded = fs::read_to_string(source.with_extension("out")).unwrap();
     assert_eq!(
         (ran.status, ran.stdout),
@@ -36,6 +40,12 @@ fn cub_thrust_and_curand_print_what_they_did_on_a_gpu() {
 fn textures_and_cooperative_launches_give_what_they_did_on_a_gpu() {
     assert_as_recorded(&program("textures.cu"));
     assert_as_recorded(&program("grid.cu"));
+}
+
+#[test]
+#[ignore = "compiles with nvcc"]
+fn tensor_cores_and_tiles_of_warps_give_what_they_did_on_a_gpu() {
+    assert_as_recorded_with(&program("tensors.cu"), "-arch=sm_80");
 }
 
 #[test]

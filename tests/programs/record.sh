@@ -5,7 +5,7 @@ cd "$(dirname "$0")"
 built=$(mktemp -d)
 trap 'rm -r "$built"' EXIT
 
-programs=(students/*.cu errors.cu grid.cu libraries.cu textures.cu)
+programs=(students/*.cu arrays.cu errors.cu grid.cu libraries.cu textures.cu)
 printf '%s\n' "${programs[@]}" | xargs -P "$(nproc)" -I{} sh -c "nvcc {} -o $built/\$(basename {} .cu)"
 for source in "${programs[@]}"; do
     "$built/$(basename "$source" .cu)" >"${source%.cu}.out"

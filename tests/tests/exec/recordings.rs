@@ -39,6 +39,7 @@ fn cub_thrust_and_curand_print_what_they_did_on_a_gpu() {
 #[ignore = "compiles with nvcc"]
 fn textures_and_cooperative_launches_give_what_they_did_on_a_gpu() {
     assert_as_recorded(&program("textures.cu"));
+    assert_as_recorded(&program("arrays.cu"));
     assert_as_recorded(&program("grid.cu"));
 }
 

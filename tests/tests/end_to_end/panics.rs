@@ -6,7 +6,7 @@ use crate::harness::Desk;
 fn finding(kernel: &str, n: u32) -> String {
     let launch = format!(
         "{kernel} --block 8 --arg u32[]=0,1,2,3,4,5,6,7 --arg u64=8 --arg u32={n} \
-         --arg u32[8] --arg u64=8 --json"
+         --arg u32[8] --arg u64=8 --json --device emulator"
     );
     let findings = Desk::new()
         .launch_anywhere("rust", "panics", &launch)
@@ -184,7 +184,7 @@ fn a_trap_that_says_nothing_is_a_panic_only_in_rust() {
              .visible .entry k() {{\n.loc 1 1 0\n{comment}\ntrap;\n}}\n"
         );
         let desk = Desk::new().with("k.ptx", ptx);
-        let findings = desk.exactly("launch k.ptx k --json").findings();
+        let findings = desk.exactly("launch k.ptx k --json --device emulator").findings();
         assert!(findings[0].to_string().contains("the kernel trapped"));
         assert_eq!(findings[0].to_string().contains("Rust panic"), is_panic);
     }

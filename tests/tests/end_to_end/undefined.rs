@@ -385,7 +385,7 @@ fn a_buffer_of_another_type_gets_a_note() {
 
 #[test]
 fn a_grid_that_is_too_small_leaves_elements_unwritten() {
-    let launch = "guard_too_wide --block 3 --arg u32[5] --arg u32=4";
+    let launch = "guard_too_wide --block 3 --arg u32[5] --arg u32=4 --device emulator";
     let text = Desk::new().launch_anywhere("c", "mistakes", launch).text();
     assert!(text.contains("1, 1, 1, ?, ?"), "{text}");
     assert!(

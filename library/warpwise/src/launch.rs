@@ -7,12 +7,13 @@ use std::ops::Range;
 
 use cust::function::{BlockSize, Function, FunctionAttribute, GridSize};
 use cust::stream::Stream;
+use cust::sys::{self, CUfunction_attribute};
 use warpwise_ptx::Signature;
 use warpwise_words::grouped;
 
 use crate::argument::{Argument, replace_nulls};
 use crate::contract::{Contract, Parameter, Shape};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, status};
 use crate::kernels::{Entry, Kernels};
 use crate::limits::Limits;
 use crate::region::is_allocated;
@@ -50,6 +51,7 @@ impl Kernels {
 
 impl<'a> Launch<'a> {
     /// Gives each block this much dynamic shared memory, for a kernel that takes a `Shared<[T]>`.
+    /// Every GPU has 48 KiB. For more, the launcher asks the driver.
     pub fn shared_bytes(self, shared_bytes: u32) -> Self {
         Self {
             shared_bytes,
@@ -150,6 +152,9 @@ impl Launch<'_> {
             .and_then(|()| self.check_limits(limits))
             .and_then(|()| contract.map_or(Ok(()), |terms| terms.check(self.shape, &arguments)))
             .map_err(|why: String| refusal(kernel, why))?;
+        if self.shared_bytes + limits[1] > self.kernels.gpu.limits().shared_bytes {
+            ask_for_shared(&function, self.shared_bytes)?;
+        }
 
         let pointers: Vec<*mut c_void> = (arguments.iter())
             .map(|bytes| bytes.as_ptr().cast_mut().cast())
@@ -208,11 +213,13 @@ impl Launch<'_> {
             ));
         }
         let shared_bytes: u64 = u64::from(self.shared_bytes) + u64::from(static_bytes);
-        if shared_bytes > limits.shared_bytes.into() {
-            let (bytes, limit): (String, String) =
-                (grouped(shared_bytes), grouped(limits.shared_bytes));
+        let most: u32 = limits.shared_bytes.max(limits.most_shared_bytes);
+        if shared_bytes > most.into() {
+            let [bytes, most, usual]: [String; 3] =
+                [shared_bytes, most.into(), limits.shared_bytes.into()].map(grouped);
             return Err(format!(
-                "{bytes} bytes of shared memory is past the device's limit of {limit} a block"
+                "{bytes} bytes of shared memory is past the device's limit of {most} a block \
+                 ({usual} is safe on every GPU)"
             ));
         }
         Ok(())
@@ -227,6 +234,16 @@ fn limits_of(function: &Function) -> Result<[u32; 2]> {
         get(FunctionAttribute::MaxThreadsPerBlock)?,
         get(FunctionAttribute::SharedMemorySizeBytes)?,
     ])
+}
+
+/// A kernel gets more than 48 KiB only on request.
+fn ask_for_shared(function: &Function, dynamic_bytes: u32) -> Result<()> {
+    let attribute: CUfunction_attribute =
+        CUfunction_attribute::CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES;
+    // SAFETY: the handle is a live function's, and the call takes no pointer.
+    Ok(status(unsafe {
+        sys::cuFuncSetAttribute(function.to_raw(), attribute, dynamic_bytes as i32)
+    })?)
 }
 
 fn check_widths(signature: &Signature, arguments: &[&[u8]]) -> Result<(), String> {

@@ -2,6 +2,7 @@
 
 use cust::device::{Device, DeviceAttribute};
 use cust::error::CudaResult;
+use cust::sys::{self, CUdevice_attribute};
 use warpwise_words::grouped;
 
 #[derive(Debug)]
@@ -11,6 +12,8 @@ pub struct Limits {
     pub block: [u32; 3],
     pub grid: [u32; 3],
     pub shared_bytes: u32,
+    /// For a kernel that asks for more.
+    pub(crate) most_shared_bytes: u32,
     pub multiprocessors: u32,
     threads_per_multiprocessor: u32,
 }
@@ -24,6 +27,7 @@ impl Limits {
             block: [get(MaxBlockDimX)?, get(MaxBlockDimY)?, get(MaxBlockDimZ)?],
             grid: [get(MaxGridDimX)?, get(MaxGridDimY)?, get(MaxGridDimZ)?],
             shared_bytes: get(MaxSharedMemoryPerBlock)?,
+            most_shared_bytes: most_shared_bytes(device),
             multiprocessors: get(MultiprocessorCount)?,
             threads_per_multiprocessor: get(MaxThreadsPerMultiprocessor)?,
         })
@@ -57,6 +61,16 @@ impl Limits {
         }
         Ok(())
     }
+}
+
+/// `cust` has no name for this attribute. 0 if the driver does not tell.
+fn most_shared_bytes(device: Device) -> u32 {
+    let attribute: CUdevice_attribute =
+        CUdevice_attribute::CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN;
+    let mut bytes: i32 = 0;
+    // SAFETY: it writes one `i32`, or nothing.
+    unsafe { sys::cuDeviceGetAttribute(&mut bytes, attribute, device.as_raw()) };
+    bytes.unsigned_abs()
 }
 
 /// The blocks for one thread an element. It rounds up, since 20 elements in blocks of 32 need one

@@ -244,3 +244,12 @@ fn a_launch_can_be_profiled() {
     );
     assert!(desk.path(document["files"][0].as_str().unwrap()).is_file());
 }
+
+#[test]
+fn a_block_can_have_more_than_48_kib_of_shared_memory() {
+    for language in LANGUAGES {
+        let launch = "carve_floats --block 32 --shared 60128 --arg u32=60000 --json";
+        let document = Desk::new().launch(language, "mistakes", launch).json();
+        assert_eq!(document["findings"], json!([]));
+    }
+}

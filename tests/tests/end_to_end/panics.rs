@@ -184,7 +184,9 @@ fn a_trap_that_says_nothing_is_a_panic_only_in_rust() {
              .visible .entry k() {{\n.loc 1 1 0\n{comment}\ntrap;\n}}\n"
         );
         let desk = Desk::new().with("k.ptx", ptx);
-        let findings = desk.exactly("launch k.ptx k --json --device emulator").findings();
+        let findings = desk
+            .exactly("launch k.ptx k --json --device emulator")
+            .findings();
         assert!(findings[0].to_string().contains("the kernel trapped"));
         assert_eq!(findings[0].to_string().contains("Rust panic"), is_panic);
     }

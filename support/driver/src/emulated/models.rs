@@ -15,8 +15,9 @@ pub const MAX_THREADS_PER_BLOCK: u32 = 1024;
 pub const MAX_BLOCK: [u32; 3] = [1024, 1024, 64];
 pub const MAX_GRID: [u32; 3] = [i32::MAX as u32, 65_535, 65_535];
 pub const MAX_SHARED_PER_BLOCK: u32 = 48 * 1024;
-/// For a kernel that asks for more.
-pub const MAX_SHARED_ON_REQUEST: u32 = 64 * 1024;
+/// For a kernel that asks for more. It is what the largest GPUs give, so that programs for them run.
+pub const MAX_SHARED_ON_REQUEST: u32 = 227 * 1024;
+const SHARED_PER_MULTIPROCESSOR: u32 = 228 * 1024;
 const MAX_BLOCKS_PER_MULTIPROCESSOR: u32 = 16;
 /// The number of the last attribute in CUDA 13.0.
 const LAST_ATTRIBUTE: u32 = 147;
@@ -27,7 +28,6 @@ pub struct Model {
     /// Its memory is the emulator's budget divided by this.
     pub memory_divisor: u64,
     threads_per_multiprocessor: u32,
-    shared_per_multiprocessor: u32,
     pub multiprocessors: u32,
     capability: (u32, u32),
     kilohertz: u32,
@@ -39,7 +39,6 @@ pub const MODELS: [Model; 2] = [
         name: "Warpwise emulator (discrete)",
         memory_divisor: 1,
         threads_per_multiprocessor: 1024,
-        shared_per_multiprocessor: 64 * 1024,
         multiprocessors: 8,
         capability: (7, 5),
         kilohertz: 1_500_000,
@@ -49,7 +48,6 @@ pub const MODELS: [Model; 2] = [
         name: "Warpwise emulator (integrated)",
         memory_divisor: 4,
         threads_per_multiprocessor: 1536,
-        shared_per_multiprocessor: 164 * 1024,
         multiprocessors: 2,
         capability: (8, 7),
         kilohertz: 900_000,
@@ -74,7 +72,7 @@ impl Model {
     /// How many such blocks fit one multiprocessor. Registers set no limit: PTX has any number.
     pub fn resident_blocks(&self, threads: u32, shared_bytes: u32) -> u32 {
         let by_threads: u32 = self.threads_per_multiprocessor / threads.max(1).next_multiple_of(32);
-        let by_memory: u32 = self.shared_per_multiprocessor / shared_bytes.max(1);
+        let by_memory: u32 = SHARED_PER_MULTIPROCESSOR / shared_bytes.max(1);
         by_threads.min(by_memory).min(MAX_BLOCKS_PER_MULTIPROCESSOR)
     }
 
@@ -111,9 +109,7 @@ impl Model {
             CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT => self.multiprocessors,
             CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR => self.threads_per_multiprocessor,
             CU_DEVICE_ATTRIBUTE_MAX_BLOCKS_PER_MULTIPROCESSOR => MAX_BLOCKS_PER_MULTIPROCESSOR,
-            CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR => {
-                self.shared_per_multiprocessor
-            }
+            CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR => SHARED_PER_MULTIPROCESSOR,
             // But for textures, the rest describe what the emulator lacks: caches, a bus, memory pools.
             _ => texture_limits::attribute(attribute).unwrap_or(0),
         };

@@ -21,6 +21,17 @@ extern "C" __global__ void barrier_for_some(unsigned *out, unsigned n) {
     out[threadIdx.x] = 2;
 }
 
+extern "C" __global__ void value_from_an_if(unsigned *out, unsigned n) {
+    __shared__ unsigned cells[64];
+    unsigned me = threadIdx.x, value = 0;
+    if (me < n) { // @value-if
+        cells[me] = me;
+        __syncthreads(); // @for-value
+        value = cells[n - 1 - me];
+    }
+    out[me] = value;
+}
+
 extern "C" __global__ void unequal_rounds(unsigned *out, unsigned n) {
 #pragma unroll 1
     for (unsigned i = threadIdx.x; i < n; i += blockDim.x) { // @rounds
@@ -68,6 +79,19 @@ extern "C" __global__ void store_and_return(unsigned *out, unsigned n) {
     cells[me] = me;
     __syncthreads();
     out[me] = cells[n - 1 - me];
+}
+
+extern "C" __global__ void store_and_return_before_a_loop(unsigned *out, unsigned n) {
+    __shared__ unsigned cells[64];
+    unsigned me = threadIdx.x, sum = 0;
+    if (me >= n) { out[me] = 0; return; }
+    for (unsigned round = 0; round < 2; round++) {
+        cells[me] = round;
+        __syncthreads();
+        sum += cells[n - 1 - me];
+        __syncthreads();
+    }
+    out[me] = sum;
 }
 
 extern "C" __global__ void return_from_a_loop(unsigned *out) {

@@ -36,6 +36,19 @@ pub unsafe fn barrier_for_some(out: *mut u32, n: u32) {
 
 #[kernel]
 #[rustfmt::skip]
+pub unsafe fn value_from_an_if(out: *mut u32, n: u32) {
+    let cells = shared!(Slot<u32>; 64);
+    let mut value = 0;
+    if me() < n as usize { // @value-if
+        cells[me()].set(me() as u32);
+        thread::sync_threads(); // @for-value
+        value = cells[n as usize - 1 - me()].get();
+    }
+    *out.add(me()) = value;
+}
+
+#[kernel]
+#[rustfmt::skip]
 pub unsafe fn unequal_rounds(out: *mut u32, n: u32) {
     let mut i = me();
     while i < n as usize { // @rounds
@@ -97,6 +110,23 @@ pub unsafe fn store_and_return(out: *mut u32, n: u32) {
     cells[me()].set(me() as u32);
     thread::sync_threads();
     *out.add(me()) = cells[n as usize - 1 - me()].get();
+}
+
+#[kernel]
+pub unsafe fn store_and_return_before_a_loop(out: &[Slot<u32>; 64], n: u32) {
+    let cells = shared!(Slot<u32>; 64);
+    let (me, mut sum) = (me() % 64, 0);
+    if me >= n as usize {
+        out[me].set(0);
+        return;
+    }
+    for round in 0..2 {
+        cells[me].set(round);
+        thread::sync_threads();
+        sum += cells[n as usize - 1 - me].get();
+        thread::sync_threads();
+    }
+    out[me].set(sum);
 }
 
 #[kernel]

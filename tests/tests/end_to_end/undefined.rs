@@ -191,6 +191,12 @@ fn a_thread_that_passes_a_barrier_by_is_not_one_that_returned() {
         let some = format!("meetings barrier_for_some --block 64 --arg u32[128] --arg u32={n}");
         found(ALL, &some, (DIVERGENCE, "for-some some", "passes it by"));
     }
+    let value = "meetings value_from_an_if --block 64 --arg u32[64] --arg u32=40";
+    found(
+        ALL,
+        value,
+        (DIVERGENCE, "for-value value-if", "passes it by"),
+    );
     let rounds = "meetings unequal_rounds --block 64 --arg u32[256]";
     found(
         ALL,
@@ -202,6 +208,8 @@ fn a_thread_that_passes_a_barrier_by_is_not_one_that_returned() {
 
 #[test]
 fn a_thread_may_store_something_and_return() {
+    let looping = "meetings store_and_return_before_a_loop --block 64 --arg u32[64] --arg u32=40";
+    clean(ALL, looping, 1.0);
     clean(
         ALL,
         "meetings store_and_return --block 64 --arg u32[64] --arg u32=40",

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
+use super::layout::Layout;
 use crate::program::{Bypass, Callee, Cell, Instruction, Op, Origin, Pc};
 use crate::registers::{Condition, Source};
 use crate::{SourceLine, Space};
@@ -50,13 +51,20 @@ impl Search<'_> {
             let chosen: FxHashSet<Cell> = (ways.iter().flatten())
                 .flat_map(|&pc: &Pc| self.written(pc))
                 .collect();
-            if let Some(work) = self.work_from(rejoin, chosen, MAX_HOPS) {
+            let way: Vec<Pc> = ways[usize::from(!is_taken)].iter().copied().collect();
+            let layout: Layout = Layout {
+                code: self.code,
+                origins: self.origins,
+                branch,
+                way: &way,
+            };
+            if let Some(work) = self.work_from(rejoin, Some((chosen, &layout)), MAX_HOPS) {
                 misses.retain(|&barrier: &Pc| !self.ends_a_loop_early(branch, work, barrier));
                 bypasses.push(Bypass {
                     branch,
                     is_taken,
                     misses,
-                    length: ways[usize::from(!is_taken)].len(),
+                    length: way.len(),
                 });
             }
         }
@@ -92,8 +100,15 @@ impl Search<'_> {
     /// The first thing that a thread at `pc` does beside computing, if it does not just end.
     ///
     /// Compilers make one store of the last before a `return` and the kernel's own last. So a store
-    /// is left out if it takes a register that is `chosen` by the way that the thread came.
-    fn work_from(&mut self, mut pc: Pc, mut chosen: FxHashSet<Cell>, mut hops: u32) -> Option<Pc> {
+    /// is in doubt if it takes a register that is chosen by the way that the thread came.
+    fn work_from(
+        &mut self,
+        mut pc: Pc,
+        choice: Option<(FxHashSet<Cell>, &Layout)>,
+        mut hops: u32,
+    ) -> Option<Pc> {
+        let (chosen, layout): (Option<FxHashSet<Cell>>, Option<&Layout>) = choice.unzip();
+        let mut chosen: FxHashSet<Cell> = chosen.unwrap_or_default();
         loop {
             self.effort = self.effort.checked_sub(1)?;
             let Instruction { guard, op } = &self.code[pc as usize];
@@ -105,8 +120,13 @@ impl Search<'_> {
                     (pc, hops) = (target, hops.checked_sub(1)?);
                     continue;
                 }
-                _ if is_chosen => chosen.extend(self.written(pc)),
                 Op::Store(access, _) if access.space == Some(Space::Local) => {}
+                Op::Store(..) | Op::Atomic(_)
+                    if layout.is_some_and(|layout: &Layout| layout.follows_the_branch(pc)) =>
+                {
+                    return Some(pc);
+                }
+                _ if is_chosen => chosen.extend(self.written(pc)),
                 Op::Compute(_) | Op::Special(..) | Op::Load(..) | Op::Texture(_) => {}
                 _ => return Some(pc),
             }
@@ -122,7 +142,7 @@ impl Search<'_> {
             .find_map(|(pc, one): (Pc, &Instruction)| {
                 let is_caller: bool = matches!(&one.op, Op::Call(call)
                 if matches!(call.callee, Callee::Function(callee) if callee == function));
-                is_caller.then(|| self.work_from(pc + 1, FxHashSet::default(), hops))?
+                is_caller.then(|| self.work_from(pc + 1, None, hops))?
             })
     }
 

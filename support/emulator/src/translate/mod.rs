@@ -2,6 +2,7 @@
 
 mod bypass;
 mod function;
+mod layout;
 mod local_arrays;
 mod reconverge;
 mod source;

@@ -25,6 +25,7 @@ fn values(lesson: &str, field: &str, wanted: &str) -> Vec<f64> {
 }
 
 #[test]
+#[cfg_attr(not(feature = "gpu"), ignore = "slow: `.ci/run` asks for it")]
 fn every_variant_runs_in_both_languages() {
     for lesson in Desk::new().exactly("list --json").json()["lessons"]
         .as_array()
@@ -53,6 +54,7 @@ fn every_variant_runs_in_both_languages() {
 }
 
 #[test]
+#[cfg_attr(not(feature = "gpu"), ignore = "slow: `.ci/run` asks for it")]
 fn the_classic_cases_give_their_known_results() {
     let known = [
         ("hello", "2+7", 9.0, 0.0),
@@ -75,6 +77,7 @@ fn the_classic_cases_give_their_known_results() {
 }
 
 #[test]
+#[cfg_attr(not(feature = "gpu"), ignore = "slow: `.ci/run` asks for it")]
 fn the_racy_histogram_loses_counts_and_the_others_do_not() {
     for row in rows("histogram").filter(|row| row["skipped"].is_null()) {
         let counted: u64 = row["value"]
@@ -95,6 +98,7 @@ fn the_racy_histogram_loses_counts_and_the_others_do_not() {
 }
 
 #[test]
+#[cfg_attr(not(feature = "gpu"), ignore = "slow: `.ci/run` asks for it")]
 fn a_case_that_is_cut_down_says_so() {
     let notes = DEFAULT_RUN["notes"].as_array().unwrap();
     let cut = notes

@@ -69,7 +69,7 @@ fn refusal_by_the_build(file: &Path) -> String {
 }
 
 #[test]
-#[cfg_attr(feature = "gpu", ignore = "it needs a compiler, and no GPU")]
+#[ignore = "slow: `.ci/run` asks for it"]
 fn the_types_refuse() {
     let cases = trybuild::TestCases::new();
     let attempts = ["attempts/signatures.rs", "attempts/types.rs"];

@@ -119,7 +119,7 @@ fn a_shape_that_the_kernel_was_not_written_for() {
         );
         refused(
             dot::dot_shared(
-                kernels.launch(2, 32).shared_bytes(48 << 10),
+                kernels.launch(2, 32).shared_bytes(256 << 10),
                 &a,
                 &a,
                 &mut two,

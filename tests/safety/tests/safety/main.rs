@@ -1,7 +1,8 @@
 //! Each attempt to break a safe kernel or launch fails to compile, is refused, or is clean.
 //!
 //! `catches/` has the classic mistakes, from which the book makes "What Rust catches". Each has its
-//! message beside it: `TRYBUILD=overwrite` writes those anew. `attempts/` has the more devious ones.
+//! message beside it, which a run with `TRYBUILD=overwrite` and `-- --include-ignored` writes anew.
+//! `attempts/` has the more devious ones.
 
 mod allowed;
 mod checking;

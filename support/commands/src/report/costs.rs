@@ -12,12 +12,14 @@ const LINES_A_VARIANT: usize = 2;
 const LINES_A_KERNEL: usize = 5;
 const LONGEST_CODE: usize = 84;
 
-const HEADINGS: [&str; 7] = [
+const HEADINGS: [&str; 9] = [
     "warp\ninstructions",
+    "longest\nchain",
     "active\nlanes",
     "divergent\nbranches",
     "sectors\nread",
     "sectors\nwritten",
+    "all\nsectors",
     "bank\nconflicts",
     "atomic\ncollisions",
 ];
@@ -58,7 +60,11 @@ pub fn legend() -> String {
             "warp instructions",
             "PTX instructions, each counted once for a warp's 32 lanes",
         ],
-        ["active lanes", "the share of those lanes that took part"],
+        [
+            "longest chain",
+            "the most instructions that one warp runs, or waits for at barriers",
+        ],
+        ["active lanes", "the share of a warp's lanes that took part"],
         [
             "divergent branches",
             "a warp's lanes went both ways, and so took turns",
@@ -66,6 +72,10 @@ pub fn legend() -> String {
         [
             "sectors",
             "32-byte pieces of global memory; 8.0x is 8 times the fewest possible",
+        ],
+        [
+            "all sectors",
+            "those read, those written, and those of atomics",
         ],
         [
             "bank conflicts",
@@ -107,17 +117,19 @@ fn ladder(rows: &[Row]) -> String {
     figures(table, 3)
 }
 
-fn cells(counters: &Counters) -> [String; 7] {
+fn cells(counters: &Counters) -> [String; 9] {
     let sectors = |used, fewest| match used {
         0 => "0".to_owned(),
         _ => format!("{} ({})", grouped(used), excess(used, fewest)),
     };
     [
         grouped(counters.warp_instructions),
+        grouped(counters.longest_chain),
         lanes(counters),
         grouped(counters.divergent_branches),
         sectors(counters.global_load_sectors, counters.fewest_load_sectors),
         sectors(counters.global_store_sectors, counters.fewest_store_sectors),
+        grouped(counters.global_sectors),
         grouped(counters.shared_bank_conflicts),
         grouped(counters.atomic_collisions),
     ]
@@ -137,8 +149,7 @@ fn cost(line: &LineProfile) -> u64 {
     let counters = &line.counters;
     counters.warp_instructions
         + counters.divergent_branches
-        + counters.global_load_sectors
-        + counters.global_store_sectors
+        + counters.global_sectors
         + counters.shared_bank_conflicts
         + counters.atomic_collisions
 }
@@ -184,7 +195,10 @@ fn in_words(counters: &Counters) -> String {
             parts.push(format!("{sectors} {verb} ({excess})"));
         }
     }
+    let of_atomics: u64 =
+        counters.global_sectors - counters.global_load_sectors - counters.global_store_sectors;
     for (count, noun) in [
+        (of_atomics, "atomic sector"),
         (counters.divergent_branches, "divergent branch"),
         (counters.shared_bank_conflicts, "bank conflict"),
         (counters.atomic_collisions, "atomic collision"),

@@ -85,7 +85,11 @@ pub fn finding(finding: &Finding) -> Value {
 
 /// The totals, or an empty object where nothing was counted.
 pub fn totals(profile: Option<&Profile>) -> Value {
-    profile.map_or(json!({}), |profile| counters(&profile.totals))
+    profile.map_or(json!({}), |profile: &Profile| {
+        let mut totals: Value = counters(&profile.totals);
+        totals["longest_chain"] = profile.totals.longest_chain.into();
+        totals
+    })
 }
 
 pub fn lines(profile: &Profile) -> Value {
@@ -109,6 +113,7 @@ fn counters(counters: &Counters) -> Value {
         "fewest_store_sectors": counters.fewest_store_sectors,
         "shared_bank_conflicts": counters.shared_bank_conflicts,
         "atomic_collisions": counters.atomic_collisions,
+        "global_sectors": counters.global_sectors,
     })
 }
 

@@ -133,9 +133,27 @@ impl Block {
             ayes = waiters().map(|waiter| waiter.ayes.count_ones()).sum();
             voters = waiters().map(|waiter| waiter.path.lanes.count_ones()).sum();
         }
+        if watchers.profiler.is_some() {
+            // A barrier of the whole block has also waited for the warps that have left.
+            self.join_chains(if wanted.is_none() { ALL } else { arrived });
+        }
         for warp in lanes::each(arrived) {
             self.warps[warp].pass_barrier(job.program, ayes, voters);
         }
         true
+    }
+
+    /// Each of `warps` has waited for the slowest.
+    fn join_chains(&mut self, warps: Mask) {
+        let is_member = |warp: &Warp| lanes::has(warps, warp.index);
+        let members = self.warps.iter().filter(|warp: &&Warp| is_member(warp));
+        let longest: u64 = members.map(|warp: &Warp| warp.chain).max().unwrap_or(0);
+        for warp in self
+            .warps
+            .iter_mut()
+            .filter(|warp: &&mut Warp| is_member(warp))
+        {
+            warp.chain = longest;
+        }
     }
 }

@@ -39,6 +39,8 @@ pub struct Warp {
     pub last_spin: Option<(Pc, usize)>,
     /// How often it has let the others go first; see [`Executor::gives_way`].
     pub times_given_way: u32,
+    /// For the profiler: the instructions that it has run, or waited for at barriers.
+    pub chain: u64,
     polls: Cycle,
 }
 
@@ -54,6 +56,7 @@ impl Warp {
             copies: VecDeque::new(),
             last_spin: None,
             times_given_way: 0,
+            chain: 0,
             polls: Cycle::default(),
         }
     }
@@ -78,6 +81,7 @@ impl Warp {
         self.copies.clear();
         self.last_spin = None;
         self.times_given_way = 0;
+        self.chain = 0;
         self.polls = Cycle::default();
     }
 

@@ -33,8 +33,11 @@ impl<'job> Executor<'_, 'job> {
     /// `lanes` are those of `path` that `guard` lets through.
     #[inline(never)]
     pub fn show_step(&mut self, path: Path, lanes: Mask, guard: Condition) {
-        if let Some(profiler) = &mut self.watchers.profiler {
-            profiler.instruction(path.place.pc, path.lanes);
+        if let Some(profiler) = &mut self.watchers.profiler
+            && self.job.program.origins[path.place.pc as usize].is_counted
+        {
+            self.warp.chain += 1;
+            profiler.instruction(path.place.pc, path.lanes, self.warp.chain);
         }
         if let Some((checker, mut step)) = self.checker(path.place.pc, lanes) {
             checker.step(&mut step, guard, path.lanes);

@@ -24,6 +24,7 @@ pub fn of_access(space: Space, kind: AccessKind, footprint: &Footprint, lanes: M
     let sectors =
         Distinct::of(footprint, lanes, SECTOR_BYTES).count as u64 * bytes.div_ceil(SECTOR_BYTES);
     let fewest = (addresses.count as u64 * bytes).div_ceil(SECTOR_BYTES);
+    cost.global_sectors = sectors;
     match kind {
         AccessKind::Load => {
             (cost.global_load_sectors, cost.fewest_load_sectors) = (sectors, fewest)

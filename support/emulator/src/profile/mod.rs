@@ -41,12 +41,18 @@ pub struct Counters {
     pub shared_bank_conflicts: u64,
     /// Lanes whose atomic went to the same address as a lower lane's.
     pub atomic_collisions: u64,
+    /// All traffic to global memory: the sectors of loads, stores and atomics.
+    pub global_sectors: u64,
+    /// The most instructions that any warp waits through: its own, and at a barrier those of the
+    /// slowest warp. Blocks count as running side by side, and launches one after another.
+    pub longest_chain: u64,
 }
 
 /// One line of the source, or of the PTX where that names no source.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct LineProfile {
     pub location: Location,
+    /// But for the longest chain, which belongs to no line.
     pub counters: Counters,
     /// The line's most wasteful access of each kind to each space, the worst first.
     pub samples: Vec<SampleAccess>,
@@ -67,8 +73,11 @@ pub struct SampleAccess {
 
 impl Profile {
     /// Adds up the entries that are for the same line.
-    fn from_lines(entries: impl Iterator<Item = LineProfile>) -> Self {
-        let mut totals = Counters::default();
+    fn from_lines(entries: impl Iterator<Item = LineProfile>, longest_chain: u64) -> Self {
+        let mut totals: Counters = Counters {
+            longest_chain,
+            ..Counters::default()
+        };
         let mut lines = BTreeMap::new();
         for LineProfile {
             location,
@@ -120,7 +129,11 @@ impl SampleAccess {
 
 impl AddAssign<&Self> for Profile {
     fn add_assign(&mut self, other: &Self) {
-        *self = Self::from_lines(self.lines.drain(..).chain(other.lines.iter().cloned()));
+        let longest_chain: u64 = self.totals.longest_chain + other.totals.longest_chain;
+        *self = Self::from_lines(
+            self.lines.drain(..).chain(other.lines.iter().cloned()),
+            longest_chain,
+        );
     }
 }
 
@@ -135,5 +148,7 @@ impl AddAssign for Counters {
         self.fewest_store_sectors += other.fewest_store_sectors;
         self.shared_bank_conflicts += other.shared_bank_conflicts;
         self.atomic_collisions += other.atomic_collisions;
+        self.global_sectors += other.global_sectors;
+        self.longest_chain += other.longest_chain;
     }
 }

@@ -8,10 +8,11 @@ use crate::lanes::{Mask, has, mask_of};
 use crate::memory::Footprint;
 use crate::program::{Pc, Program};
 
-/// Both are indexed by instruction.
+/// The lists are indexed by instruction.
 pub struct Profiler {
     counters: Vec<Counters>,
     samples: Vec<Option<(Rank, Box<SampleAccess>)>>,
+    longest_chain: u64,
 }
 
 /// Waste, lanes and the block. The block settles ties the same way whichever worker ran it.
@@ -23,11 +24,14 @@ impl Profiler {
         Self {
             counters: vec![Counters::default(); length],
             samples: vec![None; length],
+            longest_chain: 0,
         }
     }
 
+    /// `chain` is the warp's, with this instruction.
     #[inline]
-    pub fn instruction(&mut self, pc: Pc, lanes: Mask) {
+    pub fn instruction(&mut self, pc: Pc, lanes: Mask, chain: u64) {
+        self.longest_chain = self.longest_chain.max(chain);
         let counters = &mut self.counters[pc as usize];
         counters.warp_instructions += 1;
         counters.active_lanes += u64::from(lanes.count_ones());
@@ -92,6 +96,7 @@ impl Profiler {
     }
 
     pub fn absorb(&mut self, other: Self) {
+        self.longest_chain = self.longest_chain.max(other.longest_chain);
         for (pc, (counters, sample)) in other.counters.into_iter().zip(other.samples).enumerate() {
             self.counters[pc] += counters;
             if let Some((rank, sample)) = sample {
@@ -106,10 +111,7 @@ impl Profiler {
             .into_iter()
             .zip(self.samples)
             .zip(&program.origins);
-        Profile::from_lines(instructions.filter_map(|((mut counters, sample), origin)| {
-            if !origin.is_counted {
-                (counters.warp_instructions, counters.active_lanes) = (0, 0);
-            }
+        let lines = instructions.filter_map(|((counters, sample), origin)| {
             let samples = sample.into_iter().map(|(_, sample)| *sample).collect();
             let location = origin.location.clone();
             (counters != Counters::default()).then_some(LineProfile {
@@ -117,6 +119,7 @@ impl Profiler {
                 counters,
                 samples,
             })
-        }))
+        });
+        Profile::from_lines(lines, self.longest_chain)
     }
 }

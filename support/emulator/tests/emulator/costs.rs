@@ -87,6 +87,44 @@ fn lanes_part_and_meet_again_wherever_the_blocks_are_laid_out() {
 }
 
 #[test]
+fn a_barrier_joins_the_chains_of_its_warps() {
+    // Warp 0 does three more before the middle, and warp 1 two more after it.
+    let chain = |middle: &str, blocks: u32| {
+        let mut rig = Rig::new(&kernel_around(&format!(
+            "mov.u32 %r0, %tid.x; setp.lt.u32 %p0, %r0, 32; @!%p0 bra middle;
+             add.u32 %r0, %r0, 1; add.u32 %r0, %r0, 1; add.u32 %r0, %r0, 1;
+             middle: {middle}; @%p0 bra end;
+             add.u32 %r0, %r0, 1; add.u32 %r0, %r0, 1;
+             end: ret;"
+        )));
+        let out = rig.buffer("out", &[0]);
+        profile(&mut rig, "test", blocks, 64, &[&out])
+    };
+    let of_both = 1 + 3 + 2 + 1;
+    assert_eq!(chain("mov.u32 %r1, 0", 1).totals.longest_chain, of_both + 3);
+    let mut joined = chain("bar.sync 0", 1);
+    assert_eq!(joined.totals.longest_chain, of_both + 3 + 2);
+    joined += &chain("bar.sync 0", 50);
+    assert_eq!(joined.totals.longest_chain, 2 * (of_both + 3 + 2));
+}
+
+#[test]
+fn all_traffic_includes_atomics() {
+    let mut rig = Rig::new(&kernel_around(
+        "mov.u32 %r0, %tid.x; mul.wide.u32 %d0, %r0, 4; add.u64 %d0, %d0, %out;
+         ld.global.u32 %r1, [%d0]; st.global.u32 [%d0], %r1;
+         atom.global.add.u32 %r1, [%d0], 0; red.global.add.u32 [%out], 1;",
+    ));
+    let out = rig.buffer("out", &[0; 32]);
+    let totals = profile(&mut rig, "test", 1, 32, &[&out]).totals;
+    assert_eq!(
+        (totals.global_load_sectors, totals.global_store_sectors),
+        (4, 4)
+    );
+    assert_eq!(totals.global_sectors, 4 + 4 + 4 + 1);
+}
+
+#[test]
 fn a_way_out_by_trap_or_return_does_not_keep_lanes_apart() {
     let mut rig = Rig::new(&kernel_around(
         "mov.u32 %r0, %tid.x; setp.lt.u32 %p0, %r0, 8;

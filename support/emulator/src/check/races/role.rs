@@ -22,7 +22,17 @@ pub enum Role {
 use Role::{AtomicRead, AtomicWrite, BlockAtomic, Read, Rewrite, Swap, Write};
 
 impl Role {
-    pub const COUNT: usize = 8;
+    const ALL: &[Self] = &[
+        Write,
+        Read,
+        AtomicRead,
+        AtomicWrite,
+        Self::Update,
+        Swap,
+        Rewrite,
+        BlockAtomic,
+    ];
+    pub const COUNT: usize = Self::ALL.len();
     pub const WRITES: &[Self] = &[Write, AtomicWrite, Self::Update, Swap, Rewrite, BlockAtomic];
 
     /// As far as the instruction tells.
@@ -58,30 +68,11 @@ impl Role {
     pub fn rivals(self) -> &'static [Self] {
         use Role::Update;
         match self {
-            Write => &[
-                Write,
-                Read,
-                AtomicRead,
-                AtomicWrite,
-                Update,
-                Swap,
-                Rewrite,
-                BlockAtomic,
-            ],
+            Write | BlockAtomic => Self::ALL,
             Read => &[Write, AtomicWrite, Update, Rewrite, BlockAtomic],
             AtomicWrite | Update => &[Write, Read, BlockAtomic],
             AtomicRead | Swap => &[Write, BlockAtomic],
             Rewrite => &[Write, Read, Rewrite, BlockAtomic],
-            BlockAtomic => &[
-                Write,
-                Read,
-                AtomicRead,
-                AtomicWrite,
-                Update,
-                Swap,
-                Rewrite,
-                BlockAtomic,
-            ],
         }
     }
 

@@ -18,10 +18,11 @@ use crate::{llvm, rust_src};
 /// program, with this argument before the crate's folder.
 const AS_BUILDER: &str = "--warpwise-run-builder";
 
-/// Cargo tells these to a build script. They are about the host's build, and would mislead the GPU's.
-const OF_THE_HOST: [&str; 6] = [
+/// Variables that start so are about the host's build, and would mislead the GPU's.
+const OF_THE_HOST: [&str; 7] = [
     "CARGO_CFG_",
     "CARGO_FEATURE_",
+    "CARGO_PROFILE_RELEASE_",
     "CLIPPY_ARGS",
     "OUT_DIR",
     "PROFILE",

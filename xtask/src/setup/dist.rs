@@ -26,15 +26,15 @@ Rust's library. Where a crate ships no licence, its Cargo.toml names the licence
 and the standard text is in licences/rust/.
 ";
 
-/// Builds in the folder `target`, and gives the path of the archive.
-pub fn pack(repo: &Repo, target: &Path) -> Result<PathBuf> {
+/// Builds in the folder `target` with cargo's `options`, and gives the path of the archive.
+pub fn pack(repo: &Repo, target: &Path, options: &[&str]) -> Result<PathBuf> {
     let stale = warpwise_ptx_stamp::stale(&repo.root)?;
     ensure!(
         stale.is_empty(),
         "ptx/ is older than {}, so `warpwise` would refuse to run: run `cargo xtask build-ptx`",
         stale.join(", ")
     );
-    let (program, crates) = build(repo, target)?;
+    let (program, crates) = build(repo, target, options)?;
 
     let dist = target.join("dist");
     fs::create_dir_all(&dist)?;
@@ -75,10 +75,12 @@ pub fn name() -> String {
 }
 
 /// Gives the program, and the folders of the other people's crates that were compiled for it.
-fn build(repo: &Repo, target: &Path) -> Result<(PathBuf, BTreeSet<PathBuf>)> {
+fn build(repo: &Repo, target: &Path, options: &[&str]) -> Result<(PathBuf, BTreeSet<PathBuf>)> {
     let mut build = repo.cargo();
     build.args(["build", "--locked", "--release", "--package", "host"]);
-    build.arg("--message-format=json-render-diagnostics");
+    build
+        .args(options)
+        .arg("--message-format=json-render-diagnostics");
     let messages = output_of(build.arg("--target-dir").arg(target))?;
 
     let (mut program, mut crates) = (None, BTreeSet::new());

@@ -28,7 +28,7 @@ pub enum Task {
 pub fn run(repo: &Repo, task: Task) -> Result<ExitCode> {
     match task {
         Task::Doctor => return doctor::report(repo),
-        Task::Dist => println!("{}", dist::pack(repo, &repo.target.0)?.display()),
+        Task::Dist => println!("{}", dist::pack(repo, &repo.target.0, &[])?.display()),
         Task::CheckPackages => packages::check(repo)?,
         Task::CheckPlatforms => platforms::check(repo)?,
     }

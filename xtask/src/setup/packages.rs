@@ -10,6 +10,12 @@ use serde_json::Value;
 use super::{dist, output_of, project};
 use crate::repo::Repo;
 
+/// Optimising takes most of a build's time, and only the emulator needs it to run small sizes.
+const QUICKLY: [&str; 2] = [
+    "--config=profile.release.opt-level=0",
+    "--config=profile.release.package.warpwise-emulator.opt-level=1",
+];
+
 pub fn check(repo: &Repo) -> Result<()> {
     // Both build the same sources with the same profile, so the second finds most of its work done.
     // It is not the usual folder, whose build would otherwise pass for that of the checkout.
@@ -37,6 +43,7 @@ pub fn check(repo: &Repo) -> Result<()> {
     install.args(["install", "--quiet", "--locked", "--git", &url, "host"]);
     output_of(
         install
+            .args(QUICKLY)
             .arg("--root")
             .arg(&root)
             .arg("--target-dir")
@@ -50,7 +57,7 @@ pub fn check(repo: &Repo) -> Result<()> {
     run_a_c_program(repo, &root.join("bin").join(&program)).context("after `cargo install`")?;
     project::check(repo, &root.join("bin").join(&program), &url, scratch.path())?;
 
-    let archive = dist::pack(repo, &target)?;
+    let archive = dist::pack(repo, &target, &QUICKLY)?;
     output_of(
         Command::new("tar")
             .current_dir(&scratch)

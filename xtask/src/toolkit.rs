@@ -25,8 +25,11 @@ pub fn assemble_all(repo: &Repo, folder: &Path) -> Result<()> {
     let ptxas = find(repo, "ptxas")?;
     let scratch = tempfile::tempdir()?;
     for file in &files {
+        let text: String = String::from_utf8_lossy(&fs::read(file)?).into_owned();
+        let target: Option<&str> = (text.lines())
+            .find_map(|line: &str| line.strip_prefix(".target ")?.split([',', ' ']).next());
         let mut command = Command::new(&ptxas);
-        command.args(["--gpu-name=sm_75", "--output-file"]);
+        command.args(["--gpu-name", target.unwrap_or("sm_75"), "--output-file"]);
         let status = command
             .arg(scratch.path().join("out.cubin"))
             .arg(file)

@@ -44,6 +44,7 @@ mod shared;
 mod slot;
 mod stride;
 mod texture;
+mod unroll;
 mod updatable;
 pub mod warp;
 
@@ -60,6 +61,7 @@ pub use shared::{Filled, FilledTile, Request, Reusable, Shared, Upper, sync};
 pub use slot::Slot;
 pub use stride::{block_stride, doublings, equal_parts, global_id, grid_stride, halvings};
 pub use texture::{Texels, Texture};
+pub use unroll::{unrolled, unrolled_by};
 pub use updatable::Updatable;
 
 /// What a safe kernel needs: `use warpwise_kit::prelude::*;`

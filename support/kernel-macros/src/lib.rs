@@ -46,6 +46,8 @@ use syn::parse::{ParseStream, Parser};
 /// | `one_block` | a grid of more |
 /// | `same_len(a, b)` | buffers of different lengths. So a check of an index in one serves for all |
 /// | `T = [i32, f32]` | any other type or constant for the kernel's one generic parameter |
+/// | `launch_bounds(256)`, `launch_bounds(256, 2)` | blocks of more threads. The assembler then uses no more registers than let 2 such blocks share a multiprocessor |
+/// | `architecture = 80` | a GPU older than sm_80, whose instructions the kernel may use. The crate's other kernels still run there |
 ///
 /// A generic kernel is compiled for each of its list. In the PTX, that follows the first word of its
 /// name: `add_tuned` becomes `add_i32_tuned`.

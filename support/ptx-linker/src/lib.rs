@@ -1,4 +1,5 @@
-//! Links rustc's unoptimised bitcode into PTX, one module for each top-level Rust module.
+//! Links rustc's unoptimised bitcode into PTX, one module for each top-level Rust module and
+//! architecture.
 //!
 //! [`link`] lists the steps. Each is a file of its own, and `docs/toolchain.md` says what goes
 //! wrong without it.
@@ -9,6 +10,7 @@ mod barriers;
 mod casts;
 mod checks;
 mod floats;
+mod hints;
 mod inputs;
 mod job;
 mod llvm;
@@ -37,11 +39,12 @@ const MODULE_MARK: &str = "// Module: ";
 
 /// Returns all modules in one text, because cargo expects one file of a crate; see [`split`].
 pub fn link(job: &Job) -> Result<String> {
-    let context = Context::open(job.llvm, &job.options.target_cpu(), &pipeline::LLVM_FLAGS)?;
+    let context = Context::open(job.llvm, job.options.architecture, &pipeline::LLVM_FLAGS)?;
     let mut program = inputs::read_all(context, job.inputs)?;
 
     floats::redirect_maths(&program, &job.options);
     symbols::keep_only_kernels(&mut program, |_| true)?;
+    hints::apply(&program, job)?;
     barriers::protect(&program);
     unwritten::keep_local_reads(&program);
     panics::describe(&mut program)?;
@@ -67,6 +70,9 @@ pub fn link(job: &Job) -> Result<String> {
 
 fn compile_module(mut module: Module, name: &str, job: &Job) -> Result<String> {
     symbols::keep_only_kernels(&mut module, |other| other == name)?;
+    if let Some(architecture) = symbols::architecture_of(name) {
+        module.context = module.context.for_architecture(architecture)?;
+    }
     address_spaces::hold_statics(&module);
     pipeline::simplify(&mut module)?;
     checks::predicate(&module);

@@ -8,7 +8,7 @@ use anyhow::{Context, Error, Result, bail, ensure};
 const OLDEST_ARCHITECTURE: u32 = 70;
 
 pub struct Options {
-    architecture: u32,
+    pub(crate) architecture: u32,
     pub(crate) flush_denormals: bool,
     pub(crate) fast_sqrt: bool,
     pub(crate) fast_division: bool,

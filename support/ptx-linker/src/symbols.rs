@@ -1,11 +1,12 @@
 //! Decides which symbols a module has, which of them the host sees, and what they are called.
 
 use std::collections::BTreeSet;
+use std::ffi::CString;
 
 use anyhow::{Result, ensure};
 
 use crate::address_spaces::is_dynamic_shared;
-use crate::llvm::{Global, Module};
+use crate::llvm::{Function, Global, Module};
 
 /// The attribute macro gives each kernel this `link_section`, followed by its Rust module's path.
 const KERNEL_SECTION: &str = "kernel:";
@@ -16,13 +17,33 @@ const SYSTEM_CALLS: [&str; 4] = ["vprintf", "malloc", "free", "__assertfail"];
 /// How the names begin that rustc and LLVM make up for unnamed data.
 const LITERALS: [&str; 3] = ["alloc_", "anon.", "switch.table."];
 
+/// Stands before the architecture, in the section and the module's name of a kernel that asks for one.
+const NEWER: &str = ".sm";
+
 /// For a kernel, its top-level Rust module; or its crate, if it is in no module.
 fn module_name(global: Global) -> Option<String> {
     let section = global.section();
-    let path = section.strip_prefix(KERNEL_SECTION)?.split("::");
-    path.take(2)
-        .last()
-        .map(|name| name.trim_start_matches("r#").to_owned())
+    let (path, newer): (&str, &str) =
+        section.split_at(section.find(NEWER).unwrap_or(section.len()));
+    let name: &str = path
+        .strip_prefix(KERNEL_SECTION)?
+        .split("::")
+        .take(2)
+        .last()?;
+    Some(format!("{}{newer}", name.trim_start_matches("r#")))
+}
+
+/// Moves a kernel to a module apart, so that its neighbours still load on an older GPU.
+pub fn set_architecture(kernel: Function, architecture: u32) -> Result<()> {
+    kernel.set_section(&CString::new(format!(
+        "{}{NEWER}{architecture}",
+        kernel.section()
+    ))?);
+    Ok(())
+}
+
+pub fn architecture_of(module_name: &str) -> Option<u32> {
+    module_name.split_once(NEWER)?.1.parse().ok()
 }
 
 pub fn is_kernel(global: Global) -> bool {

@@ -321,3 +321,26 @@ fn ptxas_accepts_every_module() {
         "{messages}"
     );
 }
+
+#[test]
+fn launch_bounds_reach_the_assembler() {
+    assert!(kernel("bounded").contains(".maxntid 128\n.minnctapersm 3\n"));
+    assert!(kernel("bounded_in_threads").contains(".maxntid 64\n{"));
+    assert!(!MODULES["hints"].contains("Hint"));
+}
+
+#[test]
+fn loops_are_unrolled_as_far_as_they_ask() {
+    assert_eq!(count("unrolled_whole", "fma"), 32 * 64);
+    assert!(!kernel("unrolled_whole").contains(".local"));
+    assert_eq!(count("unrolled_by_eight", "add.f32"), 8);
+    assert_eq!(count("not_unrolled", "add.f32"), 1);
+}
+
+#[test]
+fn a_kernel_for_a_newer_architecture_is_in_a_module_apart() {
+    let (old, new) = (&MODULES["hints"], &MODULES["hints.sm80"]);
+    assert!(old.contains(".target sm_75") && !old.contains("newer"));
+    assert!(new.contains(".target sm_80") && new.contains(".entry newer("));
+    assert_eq!(new.matches(".entry").count(), 1);
+}

@@ -8,7 +8,7 @@ use syn::{GenericParam, Type};
 
 use super::contract::{self, Contract};
 use super::parameter::{Access, Extent, Form, Parameter};
-use super::{Instance, Kernel};
+use super::{Instance, Kernel, hints};
 
 /// The function that holds the entries does nothing. It is there so that `pub use` finds the name.
 pub fn write(kernel: &Kernel) -> TokenStream {
@@ -44,6 +44,7 @@ fn entry(kernel: &Kernel, Instance { name, argument }: &Instance) -> TokenStream
     let Contract { template, numbers } = contract::of(kernel);
     let opening: String = format!("// Contract of {} in ", name.unraw());
     let (block, assumptions): (TokenStream, TokenStream) = assumptions(kernel);
+    let (bounds, hints): (TokenStream, TokenStream) = hints::write(kernel);
     let raw = kernel.parameters.iter().map(raw_parameters);
     let launch: Ident = Ident::new("launch", Span::mixed_site());
     let arguments = (kernel.parameters.iter()).map(|one: &Parameter| argument_for(one, &launch));
@@ -53,6 +54,7 @@ fn entry(kernel: &Kernel, Instance { name, argument }: &Instance) -> TokenStream
         use ::warpwise_kit::macro_support::nvvm_internal;
         #binding
         #block
+        #bounds
         #(#plain)*
         #(#arrays)*
 
@@ -68,6 +70,7 @@ fn entry(kernel: &Kernel, Instance { name, argument }: &Instance) -> TokenStream
                     #(const #numbers,)*
                     options(nomem, nostack),
                 );
+                #hints
                 #assumptions
                 __kernel #turbofish(#(#arguments),*)
             }

@@ -3,6 +3,7 @@
 
 mod contract;
 mod entry;
+mod hints;
 mod launcher;
 mod options;
 mod parameter;

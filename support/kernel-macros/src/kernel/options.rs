@@ -13,6 +13,10 @@ pub struct Options {
     /// Empty if any block will do.
     pub block: Vec<Expr>,
     pub one_block: bool,
+    /// The most threads of a block, and then perhaps the least blocks of a multiprocessor.
+    pub launch_bounds: Vec<Expr>,
+    /// 80 for `sm_80`.
+    pub architecture: Option<u32>,
     pub same_len: Vec<Vec<Ident>>,
     /// The generic parameter, and what it can stand for.
     pub instances: Option<(Ident, Vec<TokenStream>)>,
@@ -42,6 +46,22 @@ impl Options {
                 parenthesized!(inside in input);
                 self.same_len.push(list(&inside)?);
             }
+            ("launch_bounds", false) => {
+                parenthesized!(inside in input);
+                self.launch_bounds = list(&inside)?;
+                if self.launch_bounds.len() > 2 {
+                    let form: &str =
+                        "write `launch_bounds(THREADS)` or `launch_bounds(THREADS, BLOCKS)`";
+                    return Err(Error::new(name.span(), form));
+                }
+            }
+            ("architecture", true) => {
+                let number: LitInt = input.parse()?;
+                self.architecture = Some(number.base10_parse()?);
+                if !matches!(self.architecture, Some(80 | 86 | 89 | 90)) {
+                    return Err(Error::new(number.span(), "expected 80, 86, 89 or 90"));
+                }
+            }
             ("dimensions", true) => {
                 let number: LitInt = input.parse()?;
                 self.dimensions = number.base10_parse()?;
@@ -69,7 +89,8 @@ impl Options {
             }
             _ => {
                 let known: &str = "expected `dimensions = 2`, `block = (32, 8)`, `one_block`, \
-                                   `same_len(a, b)` or one `T = [i32, f32]`";
+                                   `same_len(a, b)`, `launch_bounds(256, 2)`, `architecture = 80` \
+                                   or one `T = [i32, f32]`";
                 return Err(Error::new(name.span(), known));
             }
         }

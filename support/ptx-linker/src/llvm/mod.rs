@@ -11,6 +11,8 @@ mod flow;
 mod global;
 mod instruction;
 mod library;
+mod loops;
+mod machine;
 mod module;
 mod motion;
 mod null;

@@ -18,11 +18,7 @@ use llvm_sys::target_machine::*;
 use llvm_sys::transforms::pass_builder::*;
 
 use super::library::{self, llvm};
-use super::{Function, Global, Instruction, Variable, copy_text, list, take_message};
-
-const TRIPLE: &CStr = c"nvptx64-nvidia-cuda";
-/// The oldest PTX that knows every architecture of `cuda_builder`; any driver since CUDA 11 reads it.
-const PTX_VERSION: &CStr = c"+ptx70";
+use super::{Function, Global, Instruction, Variable, copy_text, list, machine, take_message};
 
 /// LLVM, set up for one GPU architecture. It lives as long as the process.
 #[derive(Clone, Copy)]
@@ -32,34 +28,18 @@ pub struct Context {
 }
 
 impl Context {
-    pub fn open(library: &Path, architecture: &str, flags: &[&str]) -> Result<Self> {
+    pub fn open(library: &Path, architecture: u32, flags: &[&str]) -> Result<Self> {
         library::open(library, flags)?;
-        let architecture = CString::new(architecture)?;
-        let (mut target, mut message) = (null_mut(), null_mut());
-        // SAFETY: the strings are C strings, and `target` is used only if it was found.
-        unsafe {
-            if llvm!(LLVMGetTargetFromTriple(
-                TRIPLE.as_ptr(),
-                &mut target,
-                &mut message
-            )) != 0
-            {
-                bail!(take_message(message));
-            }
-            let machine = llvm!(LLVMCreateTargetMachine(
-                target,
-                TRIPLE.as_ptr(),
-                architecture.as_ptr(),
-                PTX_VERSION.as_ptr(),
-                LLVMCodeGenOptLevel::LLVMCodeGenLevelAggressive,
-                LLVMRelocMode::LLVMRelocDefault,
-                LLVMCodeModel::LLVMCodeModelDefault,
-            ));
-            Ok(Self {
-                raw: llvm!(LLVMContextCreate()),
-                machine,
-            })
-        }
+        Ok(Self {
+            machine: machine::create(architecture)?,
+            // SAFETY: the library is open.
+            raw: unsafe { llvm!(LLVMContextCreate()) },
+        })
+    }
+
+    pub fn for_architecture(self, architecture: u32) -> Result<Self> {
+        let machine: LLVMTargetMachineRef = machine::create(architecture)?;
+        Ok(Self { machine, ..self })
     }
 
     /// Reads bitcode or textual IR.

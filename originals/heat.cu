@@ -83,6 +83,22 @@ static cudaError_t make_texture(cudaTextureObject_t *texture, float *plate) {
     return cudaCreateTextureObject(texture, &resource, &sampling, NULL);
 }
 
+static dim3 cores_over_plate(int columns) {
+    return dim3(blocks_for(SIDE, CORE_WIDTH), blocks_for(SIDE, core_height(columns)));
+}
+
+// A launch lasts as long as its busiest multiprocessor works. So this gives the block of the tuned
+// kernel that leaves that one the fewest cells, and of equals the smallest.
+static dim3 block_for_device(unsigned multiprocessors) {
+    unsigned best = 0, least = UINT32_MAX;
+    for (unsigned columns = 4; columns <= 6; columns++) {
+        dim3 cores = cores_over_plate(columns);
+        unsigned work = blocks_for(cores.x * cores.y, multiprocessors) * columns;
+        if (work < least) best = columns, least = work;
+    }
+    return dim3(WIDE, best);
+}
+
 // Runs every frame from a cold plate, and gives the last. Gives false after an error.
 static bool simulate(Variant variant, const float *sources, float *plate, uchar4 *pixels) {
     float *dev_sources = NULL, *plates[2] = {NULL, NULL}, milliseconds = 0;
@@ -90,10 +106,14 @@ static bool simulate(Variant variant, const float *sources, float *plate, uchar4
     cudaTextureObject_t textures[2] = {0, 0};
     cudaEvent_t start = NULL, stop = NULL;
     dim3 block(16, 16), grid(blocks_for(SIDE, 16), blocks_for(SIDE, 16));
-    dim3 columns(WIDE, HIGH / COLUMN);
-    dim3 cores(blocks_for(SIDE, CORE_WIDTH), blocks_for(SIDE, CORE_HEIGHT));
-    int old = 0;
+    dim3 columns, cores;
+    int old = 0, multiprocessors = 0, tile_bytes = 0;
     bool done = false;
+
+    CHECK(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, 0));
+    columns = block_for_device(multiprocessors);
+    cores = cores_over_plate(columns.y);
+    tile_bytes = columns.y * COLUMN * WIDE * sizeof(float);
 
     CHECK(cudaEventCreate(&start));
     CHECK(cudaEventCreate(&stop));
@@ -111,7 +131,7 @@ static bool simulate(Variant variant, const float *sources, float *plate, uchar4
         for (int step = 0; step < STEPS; step += variant == TUNED ? STEPS_A_LAUNCH : 1) {
             float *from = plates[old], *to = plates[1 - old];
             if (variant == TUNED) {
-                heat_tuned<<<cores, columns>>>(dev_sources, CELLS, from, CELLS, to, CELLS, SIDE, SIDE);
+                heat_tuned<<<cores, columns, tile_bytes>>>(dev_sources, CELLS, from, CELLS, to, CELLS, SIDE, SIDE);
             } else {
                 heat_stamp<<<grid, block>>>(dev_sources, CELLS, from, CELLS, SIDE, SIDE);
                 if (variant == GLOBAL) heat_global<<<grid, block>>>(from, CELLS, to, CELLS, SIDE, SIDE);

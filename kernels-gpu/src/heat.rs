@@ -13,7 +13,7 @@ mod tuned;
 
 use warpwise_kit::prelude::*;
 
-pub use tuned::{STEPS_A_LAUNCH, TUNED_BLOCK, TUNED_CORE, heat_tuned};
+pub use tuned::{STEPS_A_LAUNCH, Tile, heat_tuned};
 
 /// A source of 0 is no source.
 #[kernel(same_len(sources, plate))]

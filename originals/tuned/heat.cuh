@@ -2,24 +2,26 @@
 // takes several steps alone. Each step spoils one more ring of cells at the tile's edge, which lack
 // their true neighbours. Tiles overlap by that much, and a block keeps only its core.
 //
-// A thread holds a short column of cells in registers. Shared memory passes them sideways.
+// A thread holds a short column of cells in registers. Shared memory passes them sideways. The
+// launch decides how many such columns stand on each other, and so how high a tile is.
 #pragma once
 
-// Blocks are WIDE by HIGH / COLUMN threads, and the grid covers the plate with cores.
-enum { STEPS_A_LAUNCH = 6, WIDE = 128, HIGH = 48, COLUMN = 12 };
-enum { CORE_WIDTH = WIDE - 2 * STEPS_A_LAUNCH, CORE_HEIGHT = HIGH - 2 * STEPS_A_LAUNCH };
+enum { STEPS_A_LAUNCH = 6, WIDE = 128, COLUMN = 12, CORE_WIDTH = WIDE - 2 * STEPS_A_LAUNCH };
+
+__host__ __device__ inline int core_height(int columns) { return columns * COLUMN - 2 * STEPS_A_LAUNCH; }
 
 __device__ inline bool in_core(int place, int side) {
     return place >= STEPS_A_LAUNCH && place < side - STEPS_A_LAUNCH;
 }
 
+// Blocks are WIDE threads across, with shared memory for a tile. The grid covers the plate with cores.
 extern "C" __global__ void heat_tuned(const float *__restrict__ sources, size_t sources_len,
                                       const float *__restrict__ old, size_t old_len, float *next,
                                       size_t next_len, int width, int height) {
-    __shared__ float tile[HIGH][WIDE];
-    int across = threadIdx.x, first = threadIdx.y * COLUMN;
+    extern __shared__ float tile[][WIDE];
+    int high = blockDim.y * COLUMN, across = threadIdx.x, first = threadIdx.y * COLUMN;
     int x = blockIdx.x * CORE_WIDTH + across - STEPS_A_LAUNCH;
-    int top = blockIdx.y * CORE_HEIGHT + first - STEPS_A_LAUNCH;
+    int top = blockIdx.y * core_height(blockDim.y) + first - STEPS_A_LAUNCH;
 
     // Cells off the plate load its nearest cell. No cell on it ever uses them.
     float own_sources[COLUMN], cells[COLUMN];
@@ -39,7 +41,7 @@ extern "C" __global__ void heat_tuned(const float *__restrict__ sources, size_t 
         __syncthreads();
 
         float above = tile[max(first - 1, 0)][across];
-        float under_column = tile[min(first + COLUMN, HIGH - 1)][across];
+        float under_column = tile[min(first + COLUMN, high - 1)][across];
         for (int k = 0; k < COLUMN; k++) {
             float cell = cells[k], below = k + 1 == COLUMN ? under_column : cells[k + 1];
             cells[k] = blend(cell, tile[first + k][left], tile[first + k][right],
@@ -49,7 +51,7 @@ extern "C" __global__ void heat_tuned(const float *__restrict__ sources, size_t 
         __syncthreads();
     }
 
+    if (!in_core(across, WIDE) || x >= width) return;
     for (int k = 0; k < COLUMN; k++)
-        if (in_core(across, WIDE) && in_core(first + k, HIGH) && x < width && top + k < height)
-            next[(top + k) * width + x] = cells[k];
+        if (in_core(first + k, high) && top + k < height) next[(top + k) * width + x] = cells[k];
 }

@@ -15,7 +15,10 @@ pub const LESSON: Lesson = Lesson {
             "a tree in each block; the host adds the blocks' sums",
         ),
         Variant::new("shuffle", "the tree passes values between registers"),
-        Variant::new("tuned", "wide loads; an atomic finishes the sum"),
+        Variant::new(
+            "tuned",
+            "wide loads; atomics add to a total that the launch before cleared",
+        ),
         Variant::peer("cublas"),
     ],
     knobs: &[

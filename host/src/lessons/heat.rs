@@ -1,5 +1,6 @@
 mod reference;
 mod sources;
+mod tile;
 
 use std::mem;
 
@@ -85,12 +86,6 @@ fn run(lab: &Lab) -> Result<()> {
     lab.save_animation("heat.gif", animation)
 }
 
-/// Whether `tuned` needs few tiles, or has the plate in a quarter of their cores.
-fn suits_tiles(width: u32, height: u32) -> bool {
-    let (across, down): Xy = grid_over(width, height, TUNED_CORE);
-    across * down <= 32 || across * down * TUNED_CORE.0 * TUNED_CORE.1 <= 4 * width * height
-}
-
 /// Gives the last frame's temperatures and pixels.
 fn simulate(
     lab: &Lab,
@@ -101,19 +96,16 @@ fn simulate(
 ) -> Result<(Vec<f32>, Vec<u32>)> {
     let (width, height, cells): (u32, u32, usize) =
         (sources.width, sources.height, sources.temperatures.len());
-    let (tuned, tuned_threads): (bool, u32) =
-        (trial.variant == "tuned", TUNED_BLOCK.0 * TUNED_BLOCK.1);
-    skip_unless(
-        !tuned || lab.settings.threads_or(tuned_threads) == tuned_threads,
-        format!("needs blocks of {tuned_threads} threads"),
-    )?;
-    skip_unless(
-        !tuned || !lab.gpu.is_emulated() || lab.has_one_variant() || suits_tiles(width, height),
-        "its tiles would lie mostly off so thin a plate, which is slow to emulate; --variant tuned runs it",
-    )?;
+    let tuned: bool = trial.variant == "tuned";
+    let tile: Tile = tile::choose(lab, width, height);
+    if tuned {
+        tile::check(lab, tile, width, height)?;
+    }
     let block: Xy = lab.settings.block_over(width, height, 256);
     let launch: Launch = trial.launch(grid_over(width, height, block), block);
-    let by_cores: Launch = trial.launch(grid_over(width, height, TUNED_CORE), TUNED_BLOCK);
+    let by_cores: Launch = trial
+        .launch(grid_over(width, height, tile.core), tile.block)
+        .shared_bytes(tile.shared_bytes);
 
     let sources: DeviceBuffer<f32> = DeviceBuffer::from_slice(&sources.temperatures)?;
     // A `Texture` is a buffer that a kernel can also fetch from.
@@ -123,7 +115,7 @@ fn simulate(
 
     let step = |old: &mut Texture, new: &mut Texture| {
         if tuned {
-            // SAFETY: each plate has `width * height` cells.
+            // SAFETY: the launch is a tile's, and each plate has `width * height` cells.
             return unsafe { heat_tuned(by_cores, &sources, old, new, width, height) };
         }
         heat_stamp(launch, &sources, (old, width, height))?;

@@ -17,18 +17,21 @@ pub const LESSON: Lesson = Lesson {
         Variant::new(
             "pageable",
             "ordinary memory, which the driver must copy twice",
-        ),
+        )
+        .times_copies(),
         Variant::new(
             "pinned",
             "locked in place, so the device can read it directly",
-        ),
-        Variant::new("portable", "pinned for every context"),
+        )
+        .times_copies(),
+        Variant::new("portable", "pinned for every context").times_copies(),
         Variant::new(
             "write-combined",
             "pinned and uncached: for the host to write, not to read",
-        ),
-        Variant::new("mapped", "no copies: the kernel reaches into host memory"),
-        Variant::new("streams", "in chunks, so that copies overlap the kernel"),
+        )
+        .times_copies(),
+        Variant::new("mapped", "no copies: the kernel reaches into host memory").times_copies(),
+        Variant::new("streams", "in chunks, so that copies overlap the kernel").times_copies(),
     ],
     knobs: &[Knob::Size("4-byte elements", 0..=1 << 28), Knob::Block],
     workloads: &[Workload::Size(1 << 24)],

@@ -8,11 +8,13 @@ mod heat;
 mod hello;
 mod histogram;
 mod host_memory;
+mod occupancy;
 mod pi;
 mod pitch;
 mod ray_tracer;
 mod reduce;
 mod shared_memory;
+mod softmax;
 mod thread_ids;
 mod thrust;
 mod transpose;
@@ -42,4 +44,6 @@ pub const ALL: &[&Lesson] = &[
     &host_memory::LESSON,
     &adder::LESSON,
     &thrust::LESSON,
+    &softmax::LESSON,
+    &occupancy::LESSON,
 ];

@@ -108,7 +108,7 @@ fn a_case_that_is_cut_down_says_so() {
     assert_eq!(
         cut,
         if DEVICE == "emulator" {
-            &["vector-add", "heat"][..]
+            &["vector-add", "heat", "softmax", "occupancy"][..]
         } else {
             &[]
         }
@@ -150,4 +150,13 @@ fn the_users_own_numbers_are_used() {
             .text()
             .contains("[3.5, 7.0]")
     );
+}
+
+#[test]
+fn heat_is_right_with_each_height_of_tile() {
+    for threads in [512, 640, 768] {
+        let shape = format!("--width 119 --height 67 --block {threads}");
+        let text = (Desk::new().exactly(&format!("check heat --variant tuned {shape}"))).text();
+        assert!(!text.contains("skipped"), "{text}");
+    }
 }

@@ -13,6 +13,7 @@ mod launch;
 mod launch_refusals;
 mod lessons;
 mod mistakes;
+mod occupancy;
 mod own_programs;
 mod panics;
 mod pictures;
@@ -21,5 +22,6 @@ mod ptx;
 #[cfg(feature = "gpu")]
 mod sanitizer;
 mod show;
+mod softmax;
 mod tools;
 mod undefined;

@@ -50,6 +50,11 @@ proptest! {
     }
 
     #[test]
+    fn any_rows_become_shares(width in size(), rows in 1..5_usize, block in block()) {
+        Desk::new().assert_all(&format!("softmax --size {width} --height {rows} --block {block}"), width * rows);
+    }
+
+    #[test]
     fn any_scene_is_traced(width in 1..150_u32, height in 1..150_u32, spheres in 0..400_u32, block in block(), seed: u32) {
         let scene = format!("--size {spheres} --seed {seed}");
         Desk::new().results(&format!("ray-tracer --width {width} --height {height} --block {block} {scene}"));

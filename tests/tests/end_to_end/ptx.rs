@@ -42,6 +42,9 @@ fn kernels_use_what_they_teach() {
         ("reduce", "reduce_tuned", ".v4.", ".local"),
         ("histogram", "histogram_tuned", "prmt", ".local"),
         ("ray-tracer", "trace_tuned", "vote.sync.ballot", ".local"),
+        ("softmax", "softmax_tuned", "st.global.v4", ".local"),
+        ("softmax", "softmax_online", "ex2.approx", ".f64"),
+        ("occupancy", "series_16", "fma.rn", ".local"),
         ("pi", "pi_multi_block", ".f64", ".f32"),
     ];
     for language in ["rust", "c"] {

@@ -111,9 +111,15 @@ fn every_variant_shows_all_the_lines_that_its_kernels_come_from() {
         without_variant.extend(defined.difference(&launched).cloned());
     }
     // The lessons' own cases give these no floats. Each has a twin for ints, with the same source.
+    // The last is a mistake, which only its page launches.
     assert_eq!(
         without_variant,
-        ["add_f32_one_block", "double_f32", "sum_f32"]
+        [
+            "add_f32_one_block",
+            "double_f32",
+            "sum_f32",
+            "softmax_careless"
+        ]
     );
     assert_eq!(
         without_kernel,

@@ -30,6 +30,21 @@ impl Figures {
             results: results.clone(),
         })
     }
+
+    pub fn rows(&self, lesson: &str, variant: &str) -> impl Iterator<Item = &Value> {
+        (self.results.iter())
+            .filter(move |row: &&Value| row["lesson"] == lesson && row["variant"] == variant)
+    }
+}
+
+/// From the least to the most, or one figure if those look the same, or a dash if there are none.
+pub fn range(values: &[f64], written: impl Fn(f64) -> String) -> String {
+    let end = |pick: fn(f64, f64) -> f64| values.iter().copied().reduce(pick).map(&written);
+    match end(f64::min).zip(end(f64::max)) {
+        Some((least, most)) if least != most => format!("{least} to {most}"),
+        Some((only, _)) => only,
+        None => "–".to_owned(),
+    }
 }
 
 /// As on the results page, but the space does not break.

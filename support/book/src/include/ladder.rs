@@ -7,7 +7,7 @@ use serde_json::Value;
 use warpwise_words::grouped;
 
 use super::cell;
-use super::figures::{FIGURES, Figures, METHOD_PAGE, RESULTS_PAGE, duration};
+use super::figures::{FIGURES, Figures, METHOD_PAGE, RESULTS_PAGE, duration, range};
 use crate::files;
 use crate::warpwise::Lesson;
 
@@ -56,7 +56,20 @@ fn with_times(lesson: &Lesson, case: Option<&str>, figures: &str, page: &str) ->
     let size = size.with_context(|| format!("no case `{}` was timed", case.unwrap_or_default()))?;
     rows.retain(|row| row["size"] == size);
     let case = rows[0]["case"].as_str().context("a result has no `case`")?;
-    rows.retain(|row| row["case"] == case);
+    let others = || {
+        rows.iter().filter(|row: &&&Value| {
+            row["variant"] != rows[0]["variant"] && row["language"] != "library"
+        })
+    };
+    // In a sweep each variant has cases of its own, and gets the range of their times.
+    let is_sweep: bool =
+        others().next().is_some() && others().all(|row: &&Value| row["case"] != case);
+    rows.retain(|row| is_sweep || row["case"] == case);
+    let cases: String = if is_sweep {
+        "all cases".to_owned()
+    } else {
+        format!("case `{case}`")
+    };
     for row in &rows {
         let variant = &row["variant"];
         ensure!(
@@ -70,11 +83,11 @@ fn with_times(lesson: &Lesson, case: Option<&str>, figures: &str, page: &str) ->
     }
 
     let time = |variant: &str, language: &str| {
-        let row = rows
-            .iter()
-            .find(|row| row["variant"] == variant && row["language"] == language);
-        row.and_then(|row| row["micros"].as_f64())
-            .map_or("–".to_owned(), duration)
+        let times: Vec<f64> = (rows.iter())
+            .filter(|row: &&&Value| row["variant"] == variant && row["language"] == language)
+            .filter_map(|row: &&Value| row["micros"].as_f64())
+            .collect();
+        range(&times, duration)
     };
     let mut table = "| variant | idea | Rust | CUDA C |\n|---|---|--:|--:|".to_owned();
     for (variant, idea) in &lesson.variants {
@@ -89,7 +102,7 @@ fn with_times(lesson: &Lesson, case: Option<&str>, figures: &str, page: &str) ->
             &format!("\n| `{peer}` | [a peer]({method}#method), for comparison | – | {time} |");
     }
     Ok(format!(
-        "{table}\n\n<sub>{}; case `{case}`, size {}. [All measured times]({results}#{}).</sub>",
+        "{table}\n\n<sub>{}; {cases}, size {}. [All measured times]({results}#{}).</sub>",
         cell(&device),
         grouped(size),
         lesson.name
@@ -133,6 +146,27 @@ mod tests {
             ladder("Test GPU", Some("odd"), &rows)
                 .unwrap()
                 .contains("| – | 4.0\u{a0}µs |")
+        );
+    }
+
+    #[test]
+    fn a_sweep_gives_each_variant_a_range() {
+        let rows = [
+            row("few", 8, "slow", "rust", 3.0),
+            row("many", 8, "slow", "rust", 1.0),
+            row("other", 8, "fast", "rust", 2.0),
+        ];
+        let variants = ["slow", "fast"].map(|name| (name.into(), String::new()));
+        let lesson = Lesson {
+            name: "sum".into(),
+            summary: String::new(),
+            variants: variants.into(),
+        };
+        let figures = json!({ "device": "GPU", "results": rows }).to_string();
+        let table = with_times(&lesson, None, &figures, "docs/lessons/sum.md").unwrap();
+        assert!(
+            table.contains("| 1.0\u{a0}µs to 3.0\u{a0}µs | – |\n| `fast` |  | 2.0\u{a0}µs |"),
+            "{table}"
         );
     }
 

@@ -38,7 +38,7 @@ impl Sources<'_> {
             "command" => command::alone(self.warpwise, lines),
             "picture" => picture::render(self, page, lines),
             "ladder" => ladder::render(self.root, self.lessons, page, lines),
-            "gains" => gains::render(self.root, lines),
+            "gains" => gains::render(self.root, self.lessons, lines),
             kind => {
                 bail!(
                     "`{kind}` is none of code, catch, ptx, output, command, picture, ladder, gains, lessons"

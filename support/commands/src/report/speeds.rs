@@ -45,6 +45,10 @@ fn ratio(over: Option<&Row>, under: Option<&Row>) -> Option<f64> {
     Some(over?.micros()? / under?.micros()?)
 }
 
+fn rust_over_c(rust: Option<&Row>, c: Option<&Row>) -> Option<f64> {
+    rust?.over_twin(c?)
+}
+
 fn table(report: &Report) -> Vec<[String; 8]> {
     let time = |row: Option<&Row>| {
         let (micros, spread) = row?.micros().zip(row?.spread())?;
@@ -67,7 +71,7 @@ fn table(report: &Report) -> Vec<[String; 8]> {
                 false => "",
             };
             let [rust_time, other_time] = [rust, other].map(|row| time(row).unwrap_or_default());
-            let [to_c, to_top] = [ratio(rust, other), ratio(other, top_rung)].map(decimal);
+            let [to_c, to_top] = [rust_over_c(rust, other), ratio(other, top_rung)].map(decimal);
             table.push([
                 name,
                 size,
@@ -104,7 +108,7 @@ fn rust_against_c(reports: &[Report]) -> String {
     for report in reports {
         for (row, [rust, c]) in cases(report).flat_map(twins) {
             if let Some(ratio) =
-                ratio(rust, c).filter(|_| c.and_then(Row::micros) > Some(LONG_MICROS))
+                rust_over_c(rust, c).filter(|_| c.and_then(Row::micros) > Some(LONG_MICROS))
             {
                 ratios.push((ratio, format!("{} {}", report.lesson, row.variant)));
             }
@@ -167,5 +171,49 @@ pub fn bars(report: &Report) -> Bars {
                 )
             })
             .collect(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use warpwise_harness::lab::{Outcome, Verdict};
+
+    use super::*;
+
+    #[test]
+    fn times_of_copies_do_not_compare_the_languages() {
+        let row = |variant, language, micros| Row {
+            variant,
+            broken_on_purpose: false,
+            times_copies: variant == "copies",
+            language,
+            case: "even".into(),
+            size: 8,
+            outcome: Outcome::Checked(Verdict::limit()),
+            samples: vec![micros],
+            findings: Vec::new(),
+            notes: Vec::new(),
+            profile: None,
+        };
+        let report = Report {
+            lesson: "sum",
+            summary: "",
+            rows: vec![
+                row("kernel", Language::Rust, 90.0),
+                row("kernel", Language::C, 100.0),
+                row("copies", Language::Rust, 200.0),
+                row("copies", Language::C, 100.0),
+            ],
+            notes: Vec::new(),
+            files: Vec::new(),
+            kernels: Vec::new(),
+            failure: None,
+        };
+        let ratios: Vec<_> = table(&report)
+            .into_iter()
+            .map(|row| row[5].clone())
+            .collect();
+        assert_eq!(ratios, ["Rust/C", "0.90", ""]);
+        assert!(rust_against_c(&[report]).contains("1 pairs above 50 µs: geometric mean 0.900"));
     }
 }

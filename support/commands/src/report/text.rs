@@ -56,9 +56,9 @@ pub fn lesson(report: &Report, device: &Device) -> String {
         };
         let [rust, c] =
             Language::BOTH.map(|language| twins.iter().find(|row| row.language == language));
-        let ratio = rust.and_then(Row::micros).zip(c.and_then(Row::micros));
-        let ratio = ratio
-            .map(|(rust, c)| format!("{:.2}", rust / c))
+        let ratio: String = (rust.zip(c))
+            .and_then(|(rust, c): (&Row, &Row)| rust.over_twin(c))
+            .map(|ratio: f64| format!("{ratio:.2}"))
             .unwrap_or_default();
         let [rust, c] = [rust, c].map(|row| row.map(|row| status(row, timed)).unwrap_or_default());
         table.push([

@@ -95,6 +95,7 @@ impl Lab<'_> {
         Ok(Row {
             variant: variant.name,
             broken_on_purpose: variant.broken_on_purpose,
+            times_copies: variant.times_copies,
             language,
             case: case.to_owned(),
             size,

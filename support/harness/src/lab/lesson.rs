@@ -33,6 +33,8 @@ pub struct Variant {
     pub idea: &'static str,
     pub broken_on_purpose: bool,
     pub twins: Twins,
+    /// Its time is that of copies, which are the same in both languages. So they are not compared.
+    pub times_copies: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -51,6 +53,7 @@ impl Variant {
             idea,
             broken_on_purpose: false,
             twins: Twins::Both,
+            times_copies: false,
         }
     }
 
@@ -64,6 +67,13 @@ impl Variant {
     pub const fn broken_on_purpose(self) -> Self {
         Self {
             broken_on_purpose: true,
+            ..self
+        }
+    }
+
+    pub const fn times_copies(self) -> Self {
+        Self {
+            times_copies: true,
             ..self
         }
     }
@@ -107,6 +117,8 @@ pub enum Knob {
     Block,
     /// `--width` and `--height`.
     Extent,
+    /// `--height` alone, for rows whose length is `--size`.
+    Height,
     Seed,
     /// What the file holds.
     Input(&'static str),
@@ -120,6 +132,7 @@ impl Knob {
             Self::Size(..) => &["--size"],
             Self::Block => &["--block"],
             Self::Extent => &["--width", "--height"],
+            Self::Height => &["--height"],
             Self::Seed => &["--seed"],
             Self::Input(_) | Self::Picture(_) => &["--input"],
         }
@@ -132,6 +145,7 @@ impl fmt::Display for Knob {
         match self {
             Self::Size(unit, range) => write!(f, " (up to {} {unit})", grouped(*range.end())),
             Self::Input(contents) | Self::Picture(contents) => write!(f, " ({contents})"),
+            Self::Height => write!(f, " (rows)"),
             _ => Ok(()),
         }
     }
@@ -165,7 +179,7 @@ impl Lesson {
             "--width" | "--height" => self
                 .knobs
                 .iter()
-                .any(|knob| matches!(knob, Knob::Picture(_))),
+                .any(|knob| matches!(knob, Knob::Picture(_) | Knob::Height)),
             _ => false,
         }
     }

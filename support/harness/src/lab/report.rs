@@ -25,6 +25,7 @@ pub struct Report {
 pub struct Row {
     pub variant: &'static str,
     pub broken_on_purpose: bool,
+    pub times_copies: bool,
     pub language: Language,
     pub case: String,
     pub size: usize,
@@ -105,6 +106,11 @@ impl Row {
     /// The interquartile range.
     pub fn spread(&self) -> Option<f64> {
         Some(quantile(&self.samples, 0.75)? - quantile(&self.samples, 0.25)?)
+    }
+
+    /// Its time over that of its twin in C, unless that would say nothing of the languages.
+    pub fn over_twin(&self, twin: &Row) -> Option<f64> {
+        (!self.times_copies).then_some(self.micros()? / twin.micros()?)
     }
 
     /// Whether it counts against the run.

@@ -50,7 +50,7 @@ SERIES(4)
 SERIES(8)
 SERIES(16)
 
-enum { N = SIZE(1 << 24, 4099) };
+enum { N = SIZE(1 << 20, 4099) };
 
 struct Point {
     const char *name;

@@ -14,7 +14,7 @@ mod tuned;
 use warpwise_kit::prelude::*;
 
 pub use summary::Summary;
-use summary::{across_block, exp};
+use summary::{across_block, exp, merge};
 pub use tuned::{TUNED_SCORES, softmax_tuned};
 
 /// The formula as it stands, for one row. It gives NaN for a score of 89 or more.
@@ -69,9 +69,9 @@ pub fn softmax_online(
     let row: &[f32] = row_of(scores, width, thread::block_idx_x() as usize);
     let mut own: Summary = Summary::EMPTY;
     for i in block_stride(row.len()) {
-        own = own.merge(Summary::of(row[i]));
+        own = merge(own, Summary::of(row[i]));
     }
-    let whole: Summary = across_block(own, Summary::EMPTY, Summary::merge, warp, parts);
+    let whole: Summary = across_block(own, Summary::EMPTY, merge, warp, parts);
 
     if let Some(summary) = summaries.own() {
         *summary = whole;

@@ -27,13 +27,13 @@ impl Summary {
             sum: 1.0,
         }
     }
+}
 
-    /// The sum that had the lower maximum is scaled down, as if it had known of the higher.
-    pub fn merge(self, other: Self) -> Self {
-        let max: f32 = self.max.max(other.max);
-        let sum: f32 = self.sum * exp(self.max - max) + other.sum * exp(other.max - max);
-        Self { max, sum }
-    }
+/// The sum that had the lower maximum is scaled down, as if it had known of the higher.
+pub fn merge(a: Summary, b: Summary) -> Summary {
+    let max: f32 = a.max.max(b.max);
+    let sum: f32 = a.sum * exp(a.max - max) + b.sum * exp(b.max - max);
+    Summary { max, sum }
 }
 
 /// The GPU has an instruction for powers of 2. `x.exp()` is exact to the last bit or so, but is

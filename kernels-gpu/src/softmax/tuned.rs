@@ -6,7 +6,7 @@ use warpwise_kit::prelude::*;
 use warpwise_kit::{Slot, rough};
 
 use super::row_of;
-use super::summary::{Summary, across_block, exp};
+use super::summary::{Summary, across_block, exp, merge};
 
 /// The scores that a thread holds. The largest block then has room for a row of 32,768.
 pub const TUNED_SCORES: usize = 4 * QUADS;
@@ -52,7 +52,7 @@ pub fn softmax_tuned(
     let sum: f32 = held.iter().sum::<Vec4>().element_sum() + odd_weight;
 
     let own: Summary = Summary { max, sum };
-    let whole: Summary = across_block(own, Summary::EMPTY, Summary::merge, warp, parts);
+    let whole: Summary = across_block(own, Summary::EMPTY, merge, warp, parts);
     // This thread took off its own maximum. One factor makes up for that, and divides by the sum.
     let scale: f32 = exp(max - whole.max) * rough::reciprocal(whole.sum);
 

@@ -89,7 +89,7 @@ fn row(figures: &Figures, line: &Line, limit: Option<f64>) -> Result<String> {
         bytes,
     }: Line = *line;
     let (mut in_rust, mut in_c, mut shares): (Vec<f64>, Vec<f64>, Vec<f64>) = Default::default();
-    // A case that is missing or wrong is an error, since leaving it out could flatter the range.
+    // Unless the rival cannot take it, a missing or wrong case is an error: it could flatter the range.
     for own in figures
         .rows(lesson, "tuned")
         .filter(|row: &&Value| row["language"] == "rust")
@@ -101,6 +101,9 @@ fn row(figures: &Figures, line: &Line, limit: Option<f64>) -> Result<String> {
             };
             figures.rows(lesson, variant).find(is_twin)
         };
+        if other(rival).is_some_and(|row: &Value| row["skipped"].is_string()) {
+            continue;
+        }
         let times: Option<(f64, f64, f64)> = (|| {
             Some((
                 micros(own)?,
@@ -196,5 +199,11 @@ mod tests {
         assert!(text.ends_with(end), "{text}");
         figures.results[7]["ok"] = false.into();
         assert!(table(&figures, &lines).is_err());
+        figures.results[7]["skipped"] = "too large".into();
+        assert!(
+            table(&figures, &lines)
+                .unwrap()
+                .contains("| 1 | `slow` | 2.50× |")
+        );
     }
 }

@@ -12,6 +12,7 @@
 extern crate warpwise_kernel_runtime;
 
 pub mod adder;
+pub mod compact;
 pub mod convolution;
 pub mod dot;
 pub mod heat;
@@ -22,15 +23,20 @@ pub mod pi;
 pub mod pitch;
 pub mod ray_tracer;
 pub mod reduce;
+pub mod scan;
 pub mod shared_memory;
+pub mod sort;
 pub mod thread_ids;
 pub mod thrust;
 pub mod transpose;
 pub mod vector_add;
 
+mod look_back;
 mod number;
 mod pixel;
 mod quads;
+mod rows;
+mod scans;
 mod sums;
 
 pub use number::Number;

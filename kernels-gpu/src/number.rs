@@ -6,4 +6,5 @@ use bytemuck::Pod;
 pub trait Number: Pod + Default + Add<Output = Self> {}
 
 impl Number for i32 {}
+impl Number for u32 {}
 impl Number for f32 {}

@@ -1,6 +1,7 @@
 //! The host side of each lesson. Read one beside the `main` of its original.
 
 mod adder;
+mod compact;
 mod convolution;
 mod devices;
 mod dot;
@@ -12,14 +13,19 @@ mod pi;
 mod pitch;
 mod ray_tracer;
 mod reduce;
+mod scan;
 mod shared_memory;
+mod sort;
 mod thread_ids;
 mod thrust;
 mod transpose;
 mod vector_add;
 
+mod cells;
 mod element;
 mod prelude;
+mod sizes;
+mod tiles;
 
 use warpwise_harness::lab::Lesson;
 
@@ -42,4 +48,7 @@ pub const ALL: &[&Lesson] = &[
     &host_memory::LESSON,
     &adder::LESSON,
     &thrust::LESSON,
+    &scan::LESSON,
+    &compact::LESSON,
+    &sort::LESSON,
 ];

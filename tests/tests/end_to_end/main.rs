@@ -20,6 +20,7 @@ mod properties;
 mod ptx;
 #[cfg(feature = "gpu")]
 mod sanitizer;
+mod scans;
 mod show;
 mod tools;
 mod undefined;

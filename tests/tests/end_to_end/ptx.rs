@@ -42,6 +42,14 @@ fn kernels_use_what_they_teach() {
         ("reduce", "reduce_tuned", ".v4.", ".local"),
         ("histogram", "histogram_tuned", "prmt", ".local"),
         ("ray-tracer", "trace_tuned", "vote.sync.ballot", ".local"),
+        ("scan", "scan_doubling", "ld.shared", "shfl"),
+        ("scan", "scan_shuffle", "shfl.sync.up", "atom"),
+        ("scan", "scan_u32_tuned", ".v4.", ".local"),
+        ("compact", "compact_warp", "vote.sync.ballot", ".shared"),
+        ("compact", "compact_scan", "shfl.sync.up", "atom"),
+        ("compact", "compact_tuned", "st.shared", ".local"),
+        ("sort", "sort_radix", "match.any", ".local"),
+        ("sort", "sort_tuned", "vote.sync.ballot", ".local"),
         ("pi", "pi_multi_block", ".f64", ".f32"),
     ];
     for language in ["rust", "c"] {

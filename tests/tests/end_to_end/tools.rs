@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use crate::harness::{Desk, repo};
 
-fn profile(arguments: &str) -> Vec<Value> {
+pub fn profile(arguments: &str) -> Vec<Value> {
     let document = Desk::new()
         .exactly(&format!("profile --json {arguments}"))
         .json();
@@ -15,7 +15,7 @@ fn profile(arguments: &str) -> Vec<Value> {
 }
 
 /// A counter of one variant, in Rust and in C.
-fn count(results: &[Value], variant: &str, counter: &str) -> [u64; 2] {
+pub fn count(results: &[Value], variant: &str, counter: &str) -> [u64; 2] {
     let rows = results.iter().filter(|row| row["variant"] == variant);
     let counts = rows.map(|row| row["counters"][counter].as_u64().unwrap());
     counts.collect::<Vec<_>>().try_into().unwrap()

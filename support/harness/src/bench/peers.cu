@@ -84,6 +84,36 @@ PEER(cub_sum, float, float) {
     return cub::DeviceReduce::Sum(scratch, room, a, out, (int)n, stream);
 }
 
+PEER(cub_scan, unsigned, unsigned) {
+    size_t room = scratch_bytes;
+    return cub::DeviceScan::InclusiveSum(scratch, room, a, out, (int)n, stream);
+}
+
+struct IsOdd {
+    __host__ __device__ bool operator()(unsigned value) const { return value % 2 == 1; }
+};
+
+// The count goes to the front of the scratch memory.
+PEER(cub_keep_odd, unsigned, unsigned) {
+    size_t front = 256, room = scratch_bytes - front;
+    return cub::DeviceSelect::If((char *)scratch + front, room, a, out, (int *)scratch, (int)n, IsOdd(), stream);
+}
+
+// It needs room for a second copy of the keys. That is allocated in the warm-up, and then kept.
+PEER(cub_sort, unsigned, unsigned) {
+    static void *spare;
+    static size_t spare_bytes;
+    size_t room = 0;
+    if (int error = cub::DeviceRadixSort::SortKeys(nullptr, room, a, out, (int)n, 0, 32, stream)) return error;
+    if (room > spare_bytes) {
+        if (int error = cudaFree(spare)) return error;
+        spare = nullptr, spare_bytes = 0;
+        if (int error = cudaMalloc(&spare, room)) return error;
+        spare_bytes = room;
+    }
+    return cub::DeviceRadixSort::SortKeys(spare, room, a, out, (int)n, 0, 32, stream);
+}
+
 PEER(cublas_dot, float, float) {
     if (int error = cublasSetStream(cublas_handle, stream)) return error;
     return cublasSdot(cublas_handle, (int)n, a, 1, b, 1, out);

@@ -25,6 +25,9 @@ pub struct Peer<T, U> {
 pub const CUBLAS_DOT: Peer<f32, f32> = peer("cublas_dot", Some(1));
 pub const CUB_SUM: Peer<f32, f32> = peer("cub_sum", Some(1));
 pub const CUB_HISTOGRAM: Peer<u8, u32> = peer("cub_histogram", Some(256));
+pub const CUB_SCAN: Peer<u32, u32> = peer("cub_scan", None);
+pub const CUB_KEEP_ODD: Peer<u32, u32> = peer("cub_keep_odd", None);
+pub const CUB_SORT: Peer<u32, u32> = peer("cub_sort", None);
 pub const READ_FLOATS: Peer<f32, f32> = peer("read_f32", Some(0));
 pub const READ_BYTES: Peer<u8, u32> = peer("read_u8", Some(0));
 pub const THRUST_ADD_INTS: Peer<i32, i32> = peer("thrust_add_i32", None);

@@ -11,6 +11,8 @@ use image::{Rgb, RgbImage};
 pub mod ink {
     use embedded_graphics::pixelcolor::Rgb888;
 
+    pub type Colour = Rgb888;
+
     pub const BLACK: Rgb888 = Rgb888::new(30, 34, 42);
     pub const GREY: Rgb888 = Rgb888::new(215, 218, 224);
     pub const BLUE: Rgb888 = Rgb888::new(45, 110, 200);

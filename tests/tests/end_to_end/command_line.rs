@@ -67,7 +67,7 @@ fn the_emulator_shows_no_times_and_says_why() {
 fn a_variant_alone_picks_the_lessons_that_have_it() {
     let results = Desk::new().results("--variant shuffle --size 100");
     let lessons: Vec<_> = results.iter().map(|row| &row["lesson"]).collect();
-    assert_eq!(lessons, ["dot", "dot", "reduce", "reduce"]);
+    assert_eq!(lessons, ["dot", "dot", "reduce", "reduce", "scan", "scan"]);
 }
 
 #[test]

@@ -21,6 +21,7 @@ mod properties;
 mod ptx;
 #[cfg(feature = "gpu")]
 mod sanitizer;
+mod scans;
 mod show;
 mod softmax;
 mod tools;

@@ -6,10 +6,13 @@ use std::collections::HashSet;
 
 use anyhow::{Context, Result, bail};
 
-use crate::llvm::{Block, Function, Instruction, Module};
+use crate::llvm::{Block, Function, Instruction, Loop, Module};
 use crate::{Job, symbols};
 
 const HINT: &str = "// Hint: ";
+/// A loop's last branch carries its request, and LLVM drops the branch of an empty block. Calling this
+/// keeps the block until the loop has its final shape.
+const FILLER: &str = "llvm.sideeffect";
 
 /// Must run before any pass does, while each loop still directly follows its request.
 pub fn apply(program: &Module, job: &Job) -> Result<()> {
@@ -32,6 +35,17 @@ pub fn apply(program: &Module, job: &Job) -> Result<()> {
     Ok(())
 }
 
+pub fn remove_fillers(module: &Module) {
+    let is_filler = |call: &Instruction| {
+        call.callee()
+            .is_some_and(|one: Function| one.name() == FILLER)
+    };
+    module
+        .instructions()
+        .filter(is_filler)
+        .for_each(Instruction::remove);
+}
+
 fn hint(instruction: Instruction) -> Option<(String, u32)> {
     let text: String = instruction.assembly()?;
     let (name, number): (&str, &str) = text.strip_prefix(HINT)?.split_once(' ')?;
@@ -49,13 +63,13 @@ fn unroll_after_calls_of(request: Function, rounds: u32, program: &Module) -> Re
         |call: &Instruction| call.callee().is_some_and(|one: Function| *one == *request);
     for caller in program.functions() {
         for call in caller.instructions().into_iter().filter(is_request) {
-            let ends: Vec<Block> = ends_of_next_loop(caller, call.block()).with_context(|| {
+            let next: Loop = next_loop(caller, call.block()).with_context(|| {
                 format!(
                     "in `{}`, no loop follows `unrolled`: write `for … in unrolled(…)`",
                     caller.path()
                 )
             })?;
-            program.describe_loop(&ends, property, count);
+            next.describe(program.intrinsic(FILLER), property, count);
             call.remove_call_attribute("noinline");
         }
     }
@@ -63,8 +77,8 @@ fn unroll_after_calls_of(request: Function, rounds: u32, program: &Module) -> Re
     Ok(())
 }
 
-/// The blocks that go back to the top of the loop which `start` leads straight into.
-fn ends_of_next_loop<'m>(function: Function<'m>, start: Block<'m>) -> Option<Vec<Block<'m>>> {
+/// The loop that `start` leads straight into.
+fn next_loop<'m>(function: Function<'m>, start: Block<'m>) -> Option<Loop<'m>> {
     let mut last: Block = start;
     loop {
         let [next]: [Block; 1] = last.successors().try_into().ok()?;
@@ -73,7 +87,10 @@ fn ends_of_next_loop<'m>(function: Function<'m>, start: Block<'m>) -> Option<Vec
         if !others.is_empty() {
             let outside: HashSet<Block> = reachable_without(function, next);
             others.retain(|one: &Block| !outside.contains(one));
-            return (outside.contains(&last) && !others.is_empty()).then_some(others);
+            return (outside.contains(&last) && !others.is_empty()).then_some(Loop {
+                top: next,
+                ends: others,
+            });
         }
         if next == start {
             return None;

@@ -75,6 +75,7 @@ fn compile_module(mut module: Module, name: &str, job: &Job) -> Result<String> {
     }
     address_spaces::hold_statics(&module);
     pipeline::simplify(&mut module)?;
+    hints::remove_fillers(&module);
     checks::predicate(&module);
     panics::fold(&mut module)?;
     casts::use_hardware(&mut module)?;

@@ -333,6 +333,7 @@ fn launch_bounds_reach_the_assembler() {
 fn loops_are_unrolled_as_far_as_they_ask() {
     assert_eq!(count("unrolled_whole", "fma"), 32 * 64);
     assert!(!kernel("unrolled_whole").contains(".local"));
+    assert_eq!(count("unrolled_nest", "fma"), 16 * 16);
     assert_eq!(count("unrolled_by_eight", "add.f32"), 8);
     assert_eq!(count("not_unrolled", "add.f32"), 1);
 }

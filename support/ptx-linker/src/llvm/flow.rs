@@ -11,7 +11,7 @@ use super::{Function, Global, Instruction, Module, Value, Variable, list, non_nu
 
 #[derive(Clone, Copy)]
 pub struct Block<'m> {
-    raw: LLVMBasicBlockRef,
+    pub(super) raw: LLVMBasicBlockRef,
     module: &'m Module,
 }
 

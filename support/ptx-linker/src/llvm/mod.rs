@@ -30,6 +30,7 @@ pub use flow::Block;
 pub use global::{Function, Global, Variable};
 pub use instruction::Instruction;
 use library::llvm;
+pub use loops::Loop;
 pub use module::{Context, Module};
 pub use value::{Scalar, Value};
 

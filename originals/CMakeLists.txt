@@ -13,3 +13,6 @@ foreach(program ${programs})
   add_executable(${lesson} ${program})
   add_test(NAME ${lesson} COMMAND ${lesson})
 endforeach()
+
+# Its last rung needs sm_80.
+set_property(TARGET tensor-cores APPEND PROPERTY CUDA_ARCHITECTURES 80)

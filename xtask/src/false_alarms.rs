@@ -8,8 +8,9 @@ use std::{fs, path};
 use anyhow::{Context, Result, ensure};
 use tempfile::TempDir;
 
+use crate::ptx_folder::Modules;
 use crate::repo::Repo;
-use crate::{ptx_folder, toolkit};
+use crate::{newer, ptx_folder, toolkit};
 
 /// The tests take each folder in the one that this names for a build.
 const BUILDS: &str = "WARPWISE_BUILDS";
@@ -31,23 +32,39 @@ pub fn look(repo: &Repo, nvcc: Option<PathBuf>, is_quick: bool) -> Result<()> {
     let mut flags: Vec<&str> = vec!["-G", "-O3"];
     // That release's build with this flag is committed, and has its tests.
     flags.extend(nvcc.is_some().then_some("-lineinfo"));
-    let lessons = ptx_folder::read(&repo.ptx().join("c"), "ptx")?.into_keys();
-    let sources: Vec<String> = (lessons.map(|lesson: String| format!("originals/{lesson}.cu")))
-        .chain(TEST_KERNELS.map(Into::into))
-        .collect();
+    let modules: Modules = ptx_folder::read(&repo.ptx().join("c"), "ptx")?;
+    let (mut oldest, mut newest): (Vec<String>, Vec<String>) =
+        (TEST_KERNELS.map(Into::into).into(), Vec::new());
+    for lesson in modules
+        .keys()
+        .filter(|name: &&String| !name.ends_with(newer::SUFFIX))
+    {
+        let needs_newer: bool = modules.contains_key(&format!("{lesson}{}", newer::SUFFIX));
+        if needs_newer {
+            &mut newest
+        } else {
+            &mut oldest
+        }
+        .push(format!("originals/{lesson}.cu"));
+    }
 
     let builds: TempDir = tempfile::tempdir()?;
     let build = |flag: &str| -> Result<()> {
         let folder: PathBuf = builds.path().join(flag);
         fs::create_dir(&folder)?;
-        let mut command: Command = match &nvcc {
-            Some(path) => Command::new(path),
-            None => toolkit::nvcc(repo)?,
-        };
-        command.args(["-ptx", "-arch=sm_75", flag, "--output-directory"]);
-        command.arg(folder).args(&sources).current_dir(&repo.root);
-        let has_built: bool = command.status().context("cannot run nvcc")?.success();
-        ensure!(has_built, "nvcc {flag} cannot compile the kernels");
+        for (architecture, sources) in [("-arch=sm_75", &oldest), (newer::FLAG, &newest)] {
+            if sources.is_empty() {
+                continue;
+            }
+            let mut command: Command = match &nvcc {
+                Some(path) => Command::new(path),
+                None => toolkit::nvcc(repo)?,
+            };
+            command.args(["-ptx", architecture, flag, "--output-directory"]);
+            command.arg(&folder).args(sources).current_dir(&repo.root);
+            let has_built: bool = command.status().context("cannot run nvcc")?.success();
+            ensure!(has_built, "nvcc {flag} cannot compile the kernels");
+        }
         Ok(())
     };
     thread::scope(|scope: &Scope| {

@@ -4,6 +4,7 @@ mod book;
 mod build_ptx;
 mod course;
 mod false_alarms;
+mod newer;
 mod originals;
 mod portable;
 mod program;

@@ -6,17 +6,18 @@ use anyhow::{Context, Result, ensure};
 
 use crate::ptx_folder::{self, Modules};
 use crate::repo::Repo;
-use crate::{portable, toolkit};
+use crate::{newer, portable, toolkit};
 
 const FOLDER: &str = "originals";
-const FLAGS: [&str; 2] = ["-ptx", "-arch=sm_75"];
+const OLDEST: &str = "-arch=sm_75";
+const OPTIMISED: [&str; 2] = ["-O3", "-lineinfo"];
 
 /// The `built` modules that none of the `stale` files can have changed.
 pub fn still_fresh(mut built: Modules, stale: &[String]) -> Modules {
     for path in stale {
         match path.split('/').collect::<Vec<_>>()[..] {
             [FOLDER, file] if let Some(lesson) = file.strip_suffix(".cu") => {
-                _ = built.remove(lesson)
+                built.retain(|name: &String, _: &mut String| newer::lesson_of(name) != lesson)
             }
             // Any original may include a header, and xtask decides how all are compiled.
             [FOLDER | "xtask", ..] => built.clear(),
@@ -26,19 +27,29 @@ pub fn still_fresh(mut built: Modules, stale: &[String]) -> Modules {
     built
 }
 
-/// One module for each original that has kernels. nvcc is needed only for those not in `fresh`.
-pub fn build(repo: &Repo, mut fresh: Modules) -> Result<Modules> {
-    let sources = ptx_folder::read(&repo.root.join(FOLDER), "cu")?;
-    let lessons = sources
-        .into_iter()
-        .filter(|(_, source)| defines_kernel(source));
-    let build = |(lesson, _): (String, _)| {
-        let ptx = fresh
-            .remove(&lesson)
-            .map_or_else(|| compile(repo, FOLDER, &lesson), Ok)?;
-        Ok((lesson, ptx))
-    };
-    lessons.map(build).collect()
+/// The modules of each original that has kernels. nvcc is needed only for those not in `fresh`.
+pub fn build(repo: &Repo, fresh: Modules) -> Result<Modules> {
+    let mut sources = ptx_folder::read(&repo.root.join(FOLDER), "cu")?;
+    sources.retain(|_: &String, source: &mut String| defines_kernel(source));
+    let mut modules: Modules = fresh;
+    modules.retain(|name: &String, _: &mut String| sources.contains_key(newer::lesson_of(name)));
+    for lesson in sources.into_keys() {
+        if modules.contains_key(&lesson) {
+            continue;
+        }
+        let ptx: String = compile(repo, FOLDER, &lesson)?;
+        let stubs: Vec<&str> = newer::stubs(&ptx);
+        if !stubs.is_empty() {
+            let whole: String = compile_for(newer::FLAG, repo, FOLDER, &lesson, &OPTIMISED)?;
+            let kept: String = newer::keep(&whole, |kernel: &str| stubs.contains(&kernel));
+            modules.insert(lesson.clone() + newer::SUFFIX, kept);
+        }
+        modules.insert(
+            lesson,
+            newer::keep(&ptx, |kernel: &str| !stubs.contains(&kernel)),
+        );
+    }
+    Ok(modules)
 }
 
 /// Only a kernel with C linkage has a name that the host can ask for.
@@ -50,16 +61,26 @@ fn defines_kernel(source: &str) -> bool {
 
 /// `folder` is relative to the repository, and `name` has no extension.
 pub fn compile(repo: &Repo, folder: &str, name: &str) -> Result<String> {
-    compile_with(repo, folder, name, &["-O3", "-lineinfo"])
+    compile_with(repo, folder, name, &OPTIMISED)
 }
 
 pub fn compile_with(repo: &Repo, folder: &str, name: &str, flags: &[&str]) -> Result<String> {
+    compile_for(OLDEST, repo, folder, name, flags)
+}
+
+fn compile_for(
+    architecture: &str,
+    repo: &Repo,
+    folder: &str,
+    name: &str,
+    flags: &[&str],
+) -> Result<String> {
     let source = format!("{folder}/{name}.cu");
     let scratch = tempfile::tempdir()?;
     let output = scratch.path().join("out.ptx");
     let mut nvcc = toolkit::nvcc(repo)?;
     nvcc.current_dir(&repo.root)
-        .args(FLAGS)
+        .args(["-ptx", architecture])
         .args(flags)
         .arg(&source)
         .arg("-o")
@@ -90,12 +111,15 @@ mod tests {
     #[test]
     fn a_program_spoils_its_own_module_and_a_header_spoils_all() {
         let fresh_after = |path: &str| {
-            let built = ["dot", "pi"].map(|name| (name.to_owned(), String::new()));
+            let built = ["dot", "dot.sm80", "pi"].map(|name| (name.to_owned(), String::new()));
             still_fresh(built.into(), &[path.to_owned()])
                 .into_keys()
                 .collect::<Vec<_>>()
         };
-        assert_eq!(fresh_after("kernels-gpu/src/dot.rs"), ["dot", "pi"]);
+        assert_eq!(
+            fresh_after("kernels-gpu/src/dot.rs"),
+            ["dot", "dot.sm80", "pi"]
+        );
         assert_eq!(fresh_after("originals/dot.cu"), ["pi"]);
         assert!(fresh_after("originals/common/grid.cuh").is_empty());
         assert!(fresh_after("xtask/src/originals.rs").is_empty());

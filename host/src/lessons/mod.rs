@@ -8,11 +8,13 @@ mod heat;
 mod hello;
 mod histogram;
 mod host_memory;
+mod matmul;
 mod pi;
 mod pitch;
 mod ray_tracer;
 mod reduce;
 mod shared_memory;
+mod tensor_cores;
 mod thread_ids;
 mod thrust;
 mod transpose;
@@ -20,6 +22,7 @@ mod vector_add;
 
 mod element;
 mod prelude;
+mod product;
 
 use warpwise_harness::lab::Lesson;
 
@@ -42,4 +45,6 @@ pub const ALL: &[&Lesson] = &[
     &host_memory::LESSON,
     &adder::LESSON,
     &thrust::LESSON,
+    &matmul::LESSON,
+    &tensor_cores::LESSON,
 ];

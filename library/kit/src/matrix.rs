@@ -82,7 +82,10 @@ impl<'a, T: Copy> Matrix<'a, T> {
     /// `None` outside the matrix.
     #[inline(always)]
     pub fn get(&self, x: u32, y: u32) -> Option<T> {
-        (x < self.width && y < self.height).then(|| self[(x, y)])
+        // One test, not two in a row, so that the load needs only a predicate and no branch.
+        let is_inside: bool = (x < self.width) & (y < self.height);
+        // SAFETY: only a cell that is inside is read.
+        is_inside.then(|| unsafe { *self.address(x, y) })
     }
 
     /// The cell at `(x, y)`. Beyond a border, the nearest cell inside.

@@ -90,7 +90,7 @@ impl Gpu {
                 false => device.name()?,
             },
             device,
-            limits: Limits::of(device)?,
+            limits: Limits::of(device, driver.is_emulator())?,
             // SAFETY: in the one version of `cust` that we allow, a stream is its handle and no more.
             // Null is the default stream, which it does not try to destroy.
             default_stream: unsafe { mem::transmute::<CUstream, Stream>(ptr::null_mut()) },

@@ -78,6 +78,9 @@ impl<'a> Ptx<'a> {
 pub struct Kernels {
     pub(crate) modules: Vec<Loaded>,
     entries: HashMap<String, Entry>,
+    /// The kernels that this GPU is too old for, each with the architecture that it needs.
+    too_new: HashMap<String, u32>,
+    architecture: u32,
     /// Then they have no contracts of their own, and are taken at their Rust twins' word.
     pub(crate) are_twins: bool,
     pub(crate) gpu: Gpu,
@@ -97,10 +100,20 @@ pub(crate) struct Entry {
 
 impl Gpu {
     /// Hands PTX to the driver, which compiles it for this device.
+    ///
+    /// A module for a newer architecture is left out, and the launch of its kernels says so.
     pub fn load(&self, ptx: Ptx<'_>) -> Result<Kernels> {
+        self.load_as(self.limits().architecture, ptx)
+    }
+
+    /// As a GPU of that architecture would, if it is no newer than this one.
+    #[doc(hidden)]
+    pub fn load_as(&self, architecture: u32, ptx: Ptx<'_>) -> Result<Kernels> {
         let mut kernels: Kernels = Kernels {
             modules: Vec::new(),
             entries: HashMap::new(),
+            too_new: HashMap::new(),
+            architecture,
             are_twins: ptx.are_twins,
             gpu: self.clone(),
         };
@@ -121,6 +134,10 @@ impl Kernels {
     }
 
     pub(crate) fn entry(&self, name: &str) -> Result<&Entry> {
+        if let Some(needed) = self.too_new.get(name) {
+            let own: u32 = self.architecture;
+            return refuse!("{name} needs a GPU of sm_{needed} or newer, and this one is sm_{own}");
+        }
         (self.entries.get(name)).map_or_else(|| refuse!("the PTX has no kernel {name:?}"), Ok)
     }
 
@@ -128,6 +145,12 @@ impl Kernels {
         // Parsing comes first because it refuses a NUL, on which `cust` would panic.
         let syntax: warpwise_ptx::Module = warpwise_ptx::parse(text)
             .map_err(|why| Error::Refused(format!("this is not valid PTX: {why}")))?;
+        if let Some(needed) = target_of(text).filter(|&needed: &u32| needed > self.architecture) {
+            let names = syntax.signatures().into_iter();
+            self.too_new
+                .extend(names.map(|one: Signature| (one.name, needed)));
+            return Ok(());
+        }
         let module: Module = Module::from_ptx(text, &[]).map_err(|code| Error::Driver {
             code,
             reason: format!("the driver refused the PTX: {}", Error::from(code)),
@@ -167,7 +190,16 @@ impl Kernels {
     }
 }
 
-/// The rest of each comment of our build's that starts with `opening`.
+/// 80 for `.target sm_80`.
+fn target_of(ptx: &str) -> Option<u32> {
+    let rest: &str = noted(ptx, ".target sm_").next()?;
+    rest.split(|c: char| !c.is_ascii_digit())
+        .next()?
+        .parse()
+        .ok()
+}
+
+/// The rest of each line that starts with `opening`.
 fn noted<'a>(ptx: &'a str, opening: &'a str) -> impl Iterator<Item = &'a str> {
     (ptx.lines()).filter_map(move |line: &str| line.trim().strip_prefix(opening))
 }

@@ -15,11 +15,13 @@ pub struct Limits {
     /// For a kernel that asks for more.
     pub(crate) most_shared_bytes: u32,
     pub multiprocessors: u32,
+    /// The newest PTX that it runs: 75 for sm_75. The emulator refuses only what it cannot decode.
+    pub architecture: u32,
     threads_per_multiprocessor: u32,
 }
 
 impl Limits {
-    pub(crate) fn of(device: Device) -> CudaResult<Self> {
+    pub(crate) fn of(device: Device, is_emulated: bool) -> CudaResult<Self> {
         use DeviceAttribute::*;
         let get = |attribute| device.get_attribute(attribute).map(i32::unsigned_abs);
         Ok(Self {
@@ -29,6 +31,10 @@ impl Limits {
             shared_bytes: get(MaxSharedMemoryPerBlock)?,
             most_shared_bytes: most_shared_bytes(device),
             multiprocessors: get(MultiprocessorCount)?,
+            architecture: match is_emulated {
+                true => u32::MAX,
+                false => 10 * get(ComputeCapabilityMajor)? + get(ComputeCapabilityMinor)?,
+            },
             threads_per_multiprocessor: get(MaxThreadsPerMultiprocessor)?,
         })
     }

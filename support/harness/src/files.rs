@@ -51,6 +51,18 @@ impl Files {
         self.text(&language.ptx_path(lesson))
     }
 
+    /// Each path and text: the lesson's module, and then any for newer architectures, as in `NAME.sm80.ptx`.
+    pub fn modules(self, lesson: &str, language: Language) -> Vec<(&'static str, &'static str)> {
+        let path: String = language.ptx_path(lesson);
+        let stem: &str = path.trim_end_matches("ptx");
+        let own = self.all.iter().filter(|(name, _)| name.starts_with(stem));
+        let mut modules: Vec<(&str, &str)> = own
+            .filter_map(|&(name, _)| Some((name, self.text(name)?)))
+            .collect();
+        modules.sort();
+        modules
+    }
+
     pub fn require_fresh_ptx(self) -> Result<()> {
         let sources: String = match self.stale {
             [] => return Ok(()),

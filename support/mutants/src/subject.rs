@@ -64,9 +64,14 @@ pub fn lessons(language: Language, ptx_of: impl Fn(&str) -> Option<String>) -> V
         let right = lesson
             .rungs()
             .filter(|one: &&Variant| !one.broken_on_purpose);
+        let newer: Option<String> = ptx_of(&format!("{}.sm80", lesson.name));
+        let module_of = |variant: &Variant| {
+            let has_it = |text: &String| text.contains(&format!("_{}(", variant.name));
+            newer.clone().filter(has_it).unwrap_or_else(|| ptx.clone())
+        };
         subjects.extend(right.map(|variant: &Variant| Subject {
             name: format!("{}/{}/{language}", lesson.name, variant.name).to_lowercase(),
-            ptx: ptx.clone(),
+            ptx: module_of(variant),
             judge: Judge::Lesson(lesson, variant.name, language),
         }));
     }
@@ -154,7 +159,9 @@ fn ragged(lesson: &Lesson, way: Way) -> Settings {
         Way::QuickCheck => TINY_EXTENT,
         _ => RAGGED_EXTENT,
     };
-    let counts_data = |knob: &Knob| matches!(knob, Knob::Size(unit, _) if *unit != "spheres");
+    // These multiply the work of every cell of a picture.
+    let counts_data =
+        |knob: &Knob| matches!(knob, Knob::Size(unit, _) if !["spheres", "terms"].contains(unit));
     let has_extent: bool = lesson.takes("--width");
     Settings {
         size: (lesson.knobs.iter().any(counts_data)).then_some(RAGGED_SIZE as u64),

@@ -5,7 +5,7 @@ use anyhow::Result;
 use crate::llvm::Module;
 
 /// Settings that LLVM offers only on its command line.
-pub const LLVM_FLAGS: [&str; 11] = [
+pub const LLVM_FLAGS: [&str; 13] = [
     // A peeled first round saves an addition, and doubles the code of a loop nest.
     "-unroll-peel-max-count=0",
     // An address in shared, constant or local memory takes one register, not two.
@@ -23,8 +23,12 @@ pub const LLVM_FLAGS: [&str; 11] = [
     // The most that counting a loop's rounds may cost. At the default of 4, no loop over a slice
     // is unrolled. From 10 on, a strided loop is, at the price of a 64-bit division.
     "-scev-cheap-expansion-budget=6",
+    // Nor that a warp runs both copies of a loop that is split on a condition which differs by lane.
+    "-unswitch-threshold=0",
     // Moving a strided loop's bounds checks out of it takes a 64-bit division for each.
     "-indvars-predicate-loop-traps=false",
+    // A store of 16 bytes is four until the last pass. Sharing one with another branch would split it.
+    "-simplifycfg-sink-common=false",
     // Strength reduction gives a loop extra 64-bit counters, each two additions a round.
     "-disable-lsr",
 ];

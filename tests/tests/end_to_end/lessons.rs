@@ -108,7 +108,7 @@ fn a_case_that_is_cut_down_says_so() {
     assert_eq!(
         cut,
         if DEVICE == "emulator" {
-            &["vector-add", "heat"][..]
+            &["vector-add", "heat", "matmul", "tensor-cores"][..]
         } else {
             &[]
         }

@@ -16,6 +16,7 @@ mod mistakes;
 mod own_programs;
 mod panics;
 mod pictures;
+mod products;
 mod properties;
 mod ptx;
 #[cfg(feature = "gpu")]

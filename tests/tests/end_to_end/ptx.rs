@@ -42,6 +42,11 @@ fn kernels_use_what_they_teach() {
         ("reduce", "reduce_tuned", ".v4.", ".local"),
         ("histogram", "histogram_tuned", "prmt", ".local"),
         ("ray-tracer", "trace_tuned", "vote.sync.ballot", ".local"),
+        ("matmul", "matmul_registers", ".minnctapersm", ".local"),
+        ("matmul", "matmul_tuned", "ld.shared.v4", ".local"),
+        ("tensor-cores", "tensor_half", "cvt.f32.f16", "mma"),
+        ("tensor-cores", "tensor_tiled", "mma.sync", ".local"),
+        ("tensor-cores.sm80", "tensor_tuned", "cp.async.cg", ".local"),
         ("pi", "pi_multi_block", ".f64", ".f32"),
     ];
     for language in ["rust", "c"] {

@@ -38,9 +38,12 @@ fn entries(ptx: &str) -> BTreeSet<String> {
         .collect()
 }
 
-fn module(language: &str, lesson: &str) -> Module {
-    let ptx = fs::read_to_string(repo().join(format!("ptx/{language}/{lesson}.ptx")));
-    ptx.map_or(Module::default(), |ptx| warpwise_ptx::parse(&ptx).unwrap())
+fn modules(language: &str, lesson: &str) -> Vec<Module> {
+    let read = |end| fs::read_to_string(repo().join(format!("ptx/{language}/{lesson}.{end}"))).ok();
+    let texts = ["ptx", "sm80.ptx"].into_iter().filter_map(read);
+    texts
+        .map(|ptx| warpwise_ptx::parse(&ptx).unwrap())
+        .collect()
 }
 
 /// The lines of the lesson that the compiler made these kernels from.
@@ -76,16 +79,19 @@ fn every_variant_shows_all_the_lines_that_its_kernels_come_from() {
     let listed = Desk::new().exactly("list --json").json();
     for lesson in listed["lessons"].as_array().unwrap() {
         let name = lesson["name"].as_str().unwrap();
-        let modules = ["c", "rust"].map(|language| module(language, name));
+        let modules = ["c", "rust"].map(|language| modules(language, name));
         let check = |arguments: &str| {
             let kernels = sides(&format!("{arguments} --ptx")).map(|ptx| entries(&ptx));
             assert!(
-                kernels[0] == kernels[1] || modules[0].functions.is_empty(),
+                kernels[0] == kernels[1] || modules[0].is_empty(),
                 "{arguments}"
             );
-            for (shown, module) in sides(arguments).iter().zip(&modules) {
+            for (shown, own) in sides(arguments).iter().zip(&modules) {
                 assert!(shown.contains('{'), "{arguments} shows no code");
-                for line in source_lines(module, &kernels[1]) {
+                for line in own
+                    .iter()
+                    .flat_map(|module| source_lines(module, &kernels[1]))
+                {
                     assert!(shown.contains(&line), "{arguments} lacks {line:?}");
                 }
             }
@@ -97,14 +103,14 @@ fn every_variant_shows_all_the_lines_that_its_kernels_come_from() {
         for variant in lesson["variants"].as_array().unwrap() {
             let variant = variant.as_str().unwrap();
             let kernels = check(&format!("{name} --variant {variant}"));
-            if kernels.is_empty() && !modules[1].functions.is_empty() {
+            if kernels.is_empty() && !modules[1].is_empty() {
                 without_kernel.push(format!("{name} {variant}"));
             }
             launched.extend(kernels);
         }
         let defined = modules[1]
-            .signatures()
-            .into_iter()
+            .iter()
+            .flat_map(Module::signatures)
             .map(|kernel| kernel.name);
         let defined: BTreeSet<_> = defined.collect();
         assert_eq!(check(name), defined, "{name}");

@@ -69,7 +69,9 @@ fn wrong_calls_get_the_errors_that_they_did_on_a_gpu() {
 #[ignore = "compiles with nvcc"]
 fn each_original_passes_its_own_check_and_ours() {
     let count = for_each_source(&repo().join("originals"), |source| {
-        let ran = Desk::new().exec(source, "--check -DQUICK -O1");
+        let needs_more = source.ends_with("tensor-cores.cu");
+        let architecture = if needs_more { "-arch=sm_80" } else { "" };
+        let ran = Desk::new().exec(source, &format!("--check -DQUICK -O1 {architecture}"));
         assert_eq!(ran.report["status"], 0, "{source:?}: {ran:#?}");
         assert!(ran.stdout.contains(" ok\n"), "{source:?}: {ran:#?}");
         assert!(

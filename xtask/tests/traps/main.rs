@@ -345,3 +345,13 @@ fn a_kernel_for_a_newer_architecture_is_in_a_module_apart() {
     assert!(new.contains(".target sm_80") && new.contains(".entry newer("));
     assert_eq!(new.matches(".entry").count(), 1);
 }
+
+#[test]
+fn a_loop_is_not_copied_for_a_condition_that_differs_by_lane() {
+    assert_eq!(count("guarded_by_lane", "st.global"), 8);
+}
+
+#[test]
+fn a_wide_store_stays_whole_beside_narrow_ones() {
+    assert_eq!(count("wide_or_narrow", "st.global.v4"), 1);
+}

@@ -40,43 +40,46 @@ impl Listing {
             items.extend(own);
             read += 1;
         }
-        let module = embedded.ptx(lesson, language).map(warpwise_ptx::parse);
-        Self::new(items, &module.transpose()?.unwrap_or_default())
+        let texts = embedded.modules(lesson, language).into_iter();
+        let modules = texts.map(|(_, ptx)| warpwise_ptx::parse(ptx));
+        Self::new(items, &modules.collect::<Result<Vec<Module>, _>>()?)
     }
 
     pub fn of_ptx(embedded: Files, lesson: &str, language: Language) -> Result<Self> {
-        let Some(ptx) = embedded.ptx(lesson, language) else {
-            return Ok(Self::default());
-        };
-        let module = warpwise_ptx::parse(ptx)?;
-        let item = |name: &str, line: u32, last_character: char| Item {
-            file: language.ptx_path(lesson),
-            first_line: line as usize,
-            text: ptx_from(ptx, line as usize, last_character),
-            names: vec![name.trim_start_matches('$').to_owned()],
-        };
-        let functions = module.functions.iter().filter(|one| one.body.is_some());
-        let functions = functions.map(|one| item(&one.name, one.line, '}'));
-        let variables = module
-            .variables
-            .iter()
-            .map(|one| item(&one.name, one.line, ';'));
-        Self::new(functions.chain(variables).collect(), &module)
+        let (mut items, mut modules): (Vec<Item>, Vec<Module>) = Default::default();
+        for (path, ptx) in embedded.modules(lesson, language) {
+            let module: Module = warpwise_ptx::parse(ptx)?;
+            let item = |name: &str, line: u32, last_character: char| Item {
+                file: path.to_owned(),
+                first_line: line as usize,
+                text: ptx_from(ptx, line as usize, last_character),
+                names: vec![name.trim_start_matches('$').to_owned()],
+            };
+            let functions = module.functions.iter().filter(|one| one.body.is_some());
+            items.extend(functions.map(|one| item(&one.name, one.line, '}')));
+            items.extend((module.variables.iter()).map(|one| item(&one.name, one.line, ';')));
+            modules.push(module);
+        }
+        Self::new(items, &modules)
     }
 
     /// The PTX says which kernels there are. One that a macro of C or a generic function of Rust
     /// makes has no item of its name, and is found by its first line.
-    fn new(items: Vec<Item>, module: &Module) -> Result<Self> {
+    fn new(items: Vec<Item>, modules: &[Module]) -> Result<Self> {
         let mut kernels = Vec::new();
-        for kernel in module.functions.iter().filter(|one| one.is_kernel) {
-            let name = &kernel.name;
-            let start = first_source_line(kernel)
-                .and_then(|(file, line)| Some((module.files.get(&file)?, line)));
-            let find = |is_it: &dyn Fn(&Item) -> bool| items.iter().position(is_it);
-            let index = find(&|item| item.defines(name))
-                .or_else(|| find(&|item| start.is_some_and(|(file, line)| item.holds(file, line))))
-                .with_context(|| format!("cannot find the source of the kernel {name}"))?;
-            kernels.push((name.clone(), index));
+        for module in modules {
+            for kernel in module.functions.iter().filter(|one| one.is_kernel) {
+                let name = &kernel.name;
+                let start = first_source_line(kernel)
+                    .and_then(|(file, line)| Some((module.files.get(&file)?, line)));
+                let find = |is_it: &dyn Fn(&Item) -> bool| items.iter().position(is_it);
+                let index = find(&|item| item.defines(name))
+                    .or_else(|| {
+                        find(&|item| start.is_some_and(|(file, line)| item.holds(file, line)))
+                    })
+                    .with_context(|| format!("cannot find the source of the kernel {name}"))?;
+                kernels.push((name.clone(), index));
+            }
         }
         kernels.sort_by_key(|&(_, index)| index);
         Ok(Self { items, kernels })

@@ -89,6 +89,24 @@ PEER(cublas_dot, float, float) {
     return cublasSdot(cublas_handle, (int)n, a, 1, b, 1, out);
 }
 
+// cuBLAS keeps matrices column by column, so it sees ours transposed, and is asked for b × a. Without
+// leave to use TF32, CUBLAS_COMPUTE_32F rounds neither the factors nor the sums to less.
+//
+// Unlike the other peers it takes three sides, and the default stream. The factors are floats or halves.
+EXPORT int cublas_product(const void *a, const void *b, float *out, int width, int height, int depth,
+                          int factor_bytes) {
+    cudaDataType type = factor_bytes == 2 ? CUDA_R_16F : CUDA_R_32F;
+    const float one = 1, zero = 0;
+    if (int error = cublasSetStream(cublas_handle, 0)) return error;
+    // With these two on the host, cuBLAS knows that it need not read `out`.
+    if (int error = cublasSetPointerMode(cublas_handle, CUBLAS_POINTER_MODE_HOST)) return error;
+    int error = cublasGemmEx(cublas_handle, CUBLAS_OP_N, CUBLAS_OP_N, width, height, depth, &one, b, type,
+                             width, a, type, depth, &zero, out, CUDA_R_32F, width, CUBLAS_COMPUTE_32F,
+                             CUBLAS_GEMM_DEFAULT);
+    int restoring = cublasSetPointerMode(cublas_handle, CUBLAS_POINTER_MODE_DEVICE);
+    return error ? error : restoring;
+}
+
 template <typename T> static int add(const T *a, const T *b, T *out, size_t n, cudaStream_t stream) {
     try {
         // Plain `par` would wait for the stream.

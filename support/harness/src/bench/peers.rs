@@ -70,6 +70,38 @@ impl Peers {
         succeeded("flush_cache", status)
     }
 
+    /// Queues cuBLAS's product of floats or of halves, in the default stream.
+    pub fn multiply<T: DeviceCopy>(
+        &self,
+        [a, b]: [&DeviceBuffer<T>; 2],
+        out: &mut DeviceBuffer<f32>,
+        sides: [u32; 3],
+    ) -> Result<()> {
+        type Function = unsafe extern "C" fn(u64, u64, u64, c_int, c_int, c_int, c_int) -> c_int;
+        const { assert!(matches!(size_of::<T>(), 2 | 4)) };
+        let [width, height, depth]: [usize; 3] = sides.map(|side: u32| side as usize);
+        let lens: [usize; 3] = [height * depth, depth * width, height * width];
+        ensure!(
+            [a.len(), b.len(), out.len()] == lens,
+            "the buffers do not fit the product"
+        );
+        let [a, b]: [u64; 2] = [a, b].map(|input: &DeviceBuffer<T>| input.as_device_ptr().as_raw());
+        let out: u64 = out.as_device_ptr().as_raw();
+        // SAFETY: this is its type in `SOURCE`, and the buffers have these sides.
+        let status: c_int = unsafe {
+            self.0.get::<Function>("cublas_product")?(
+                a,
+                b,
+                out,
+                width.try_into()?,
+                height.try_into()?,
+                depth.try_into()?,
+                size_of::<T>() as c_int,
+            )
+        };
+        succeeded("cublas_product", status)
+    }
+
     /// Queues `peer` in the default stream. One that takes only `a` ignores `b`.
     pub fn call<T: DeviceCopy, U: DeviceCopy>(
         &self,

@@ -72,13 +72,17 @@ impl Session {
         let rebuilt: Option<&str> = bench.and_then(|bench: &Bench| bench.c_ptx(lesson.name));
         let substitute: Option<&str> =
             (self.substitute.as_deref()).filter(|_| self.language == Some(language));
-        let text: Option<&str> = (substitute.or(rebuilt)).or(self.files.ptx(lesson.name, language));
+        let committed = self.files.modules(lesson.name, language).into_iter();
+        let texts: Vec<&str> = match substitute.or(rebuilt) {
+            Some(text) => vec![text],
+            None => committed.map(|(_, text)| text).collect(),
+        };
         // SAFETY: the Rust is as the build wrote it, and each original has the same kernels in C.
         // Only `support/mutants` has substitutes, and gives them a GPU only in a process of their own.
         let ptx: Ptx = unsafe {
             match language {
-                Language::C => Ptx::twins(text.as_slice()),
-                _ => Ptx::new(text.as_slice()),
+                Language::C => Ptx::twins(&texts),
+                _ => Ptx::new(&texts),
             }
         };
         Ok(gpu.load(ptx)?)

@@ -62,6 +62,17 @@ impl<'a> Trial<'a> {
         self.time_repeatedly(|| bench.peers.call(&peer, inputs, output))
     }
 
+    /// Times cuBLAS's matrix product, whose `sides` are its width, its height and the terms of a sum.
+    pub fn time_cublas_product<T: DeviceCopy>(
+        &self,
+        factors: [&DeviceBuffer<T>; 2],
+        product: &mut DeviceBuffer<f32>,
+        sides: [u32; 3],
+    ) -> Result<f64> {
+        let bench: &Bench = self.bench.context("only `bench` has peers")?;
+        self.time_repeatedly(|| bench.peers.multiply(factors, product, sides))
+    }
+
     /// Runs `work` on the CPU, and records its time.
     pub fn time_on_host<T>(&self, work: impl FnOnce() -> T) -> T {
         let start = Instant::now();

@@ -32,6 +32,8 @@ pub fn write(kernel: &Kernel) -> TokenStream {
         kernel.parameters.iter().filter_map(pass).unzip();
     let [contract, given]: [Ident; 2] =
         ["contract", "given"].map(|own| Ident::new(own, Span::mixed_site()));
+    // Or a constant that only they name would count as unused.
+    let launch_bounds: &[syn::Expr] = &kernel.options.launch_bounds;
     quote! {
         #(#attributes)*
         #[allow(clippy::too_many_arguments, clippy::multiple_bound_locations)]
@@ -40,6 +42,7 @@ pub fn write(kernel: &Kernel) -> TokenStream {
         ) -> ::warpwise::Result<()> #bounds {
             #as_written
             let _ = __kernel #turbofish;
+            #(let _ = #launch_bounds;)*
 
             let #name: &::core::primitive::str = #instance;
             let #contract = ::core::format_args!(#template, #name, ::core::module_path!(), #(#numbers),*);

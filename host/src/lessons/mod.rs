@@ -9,6 +9,7 @@ mod heat;
 mod hello;
 mod histogram;
 mod host_memory;
+mod matmul;
 mod occupancy;
 mod pi;
 mod pitch;
@@ -16,6 +17,7 @@ mod ray_tracer;
 mod reduce;
 mod scan;
 mod shared_memory;
+mod tensor_cores;
 mod sort;
 mod softmax;
 mod thread_ids;
@@ -26,6 +28,7 @@ mod vector_add;
 mod cells;
 mod element;
 mod prelude;
+mod product;
 mod sizes;
 mod tiles;
 
@@ -50,6 +53,8 @@ pub const ALL: &[&Lesson] = &[
     &host_memory::LESSON,
     &devices::LESSON,
     &thrust::LESSON,
+    &matmul::LESSON,
+    &tensor_cores::LESSON,
     &scan::LESSON,
     &compact::LESSON,
     &sort::LESSON,

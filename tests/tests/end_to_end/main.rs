@@ -17,6 +17,7 @@ mod occupancy;
 mod own_programs;
 mod panics;
 mod pictures;
+mod products;
 mod properties;
 mod ptx;
 #[cfg(feature = "gpu")]

@@ -333,6 +333,7 @@ fn launch_bounds_reach_the_assembler() {
 fn loops_are_unrolled_as_far_as_they_ask() {
     assert_eq!(count("unrolled_whole", "fma"), 32 * 64);
     assert!(!kernel("unrolled_whole").contains(".local"));
+    assert_eq!(count("unrolled_nest", "fma"), 16 * 16);
     assert_eq!(count("unrolled_by_eight", "add.f32"), 8);
     assert_eq!(count("not_unrolled", "add.f32"), 1);
 }
@@ -343,4 +344,14 @@ fn a_kernel_for_a_newer_architecture_is_in_a_module_apart() {
     assert!(old.contains(".target sm_75") && !old.contains("newer"));
     assert!(new.contains(".target sm_80") && new.contains(".entry newer("));
     assert_eq!(new.matches(".entry").count(), 1);
+}
+
+#[test]
+fn a_loop_is_not_copied_for_a_condition_that_differs_by_lane() {
+    assert_eq!(count("guarded_by_lane", "st.global"), 8);
+}
+
+#[test]
+fn a_wide_store_stays_whole_beside_narrow_ones() {
+    assert_eq!(count("wide_or_narrow", "st.global.v4"), 1);
 }

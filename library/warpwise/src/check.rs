@@ -50,6 +50,7 @@ pub fn check(test: impl FnOnce(&Gpu) -> Result<(), Box<dyn Error>>) -> Counters 
         findings,
         notes,
         profile,
+        ..
     } = gpu.driver().take_observations();
     gpu.driver().use_tools(before);
 

@@ -84,9 +84,13 @@ fn make(
     let broken = links::in_markdown(root, &pages)?;
     match mdbook::build(mdbook, &root.join("docs"), html) {
         Err(error) => problems.push(format!("{error:#}")),
-        // A link that is broken in a page is broken in its HTML too, and once is enough to say so.
-        Ok(()) if broken.is_empty() => problems.extend(links::in_html(html)?),
-        Ok(()) => {}
+        Ok(()) => {
+            problems.extend(include::trace::embed(&sources, &pages, html)?);
+            // A link that is broken in a page is broken in its HTML too, and once is enough to say so.
+            if broken.is_empty() {
+                problems.extend(links::in_html(html)?);
+            }
+        }
     }
     problems.extend(broken);
     Ok(problems)

@@ -45,7 +45,7 @@ impl<'a> Warpwise<'a> {
         if (has("run") || has("launch")) && !has("--device") {
             command.args(["--device", "emulator"]);
         }
-        if has("run") || has("profile") || has("--profile") {
+        if has("run") || has("profile") || has("--profile") || has("trace") || has("--trace") {
             command.arg("--out").arg(out.path());
         }
         let output = command

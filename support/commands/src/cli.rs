@@ -7,9 +7,10 @@ use std::str::FromStr;
 
 use anyhow::Result;
 use clap::error::ErrorKind;
-use clap::{Args, Parser, Subcommand};
+use clap::{Arg, Args, Parser, Subcommand};
 
 use crate::budget::Budget;
+use crate::trace_options::{Amount, TraceOptions};
 use warpwise_harness::error::bad_input;
 use warpwise_harness::files::Language;
 use warpwise_harness::lab::Settings;
@@ -39,6 +40,8 @@ pub enum Command {
     Check(LessonArguments),
     /// Run lessons on the emulator, and count what makes them slow on a GPU
     Profile(LessonArguments),
+    /// Run a lesson on the emulator, and write a page in which to step through its kernel
+    Trace(TraceArguments),
     /// Time lessons carefully on a real GPU, beside NVIDIA's libraries
     Bench(LessonArguments),
     /// Run one kernel of any PTX file
@@ -64,7 +67,12 @@ pub struct ExecArguments {
     #[arg(long)]
     pub profile: bool,
     #[command(flatten)]
+    pub trace: TraceOptions,
+    #[command(flatten)]
     pub device: DeviceArguments,
+    /// The folder for the page of --trace [default: out]
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
     /// Write the report there too, as JSON
     #[arg(long, value_name = "FILE")]
     pub report: Option<PathBuf>,
@@ -147,6 +155,22 @@ pub struct LessonArguments {
 }
 
 #[derive(Args)]
+#[command(mut_arg("lessons", |lesson: Arg| lesson.help("One of those that `list` names")))]
+#[command(mut_arg("out", |out: Arg| out.help("The folder for the page [default: out]")))]
+pub struct TraceArguments {
+    #[command(flatten)]
+    pub lesson: LessonArguments,
+    /// Which of the cases that `run` shows [default: the first]
+    #[arg(long, value_name = "NAME")]
+    pub case: Option<String>,
+    /// Look for races and other mistakes, however large the launch
+    #[arg(long)]
+    pub check: bool,
+    #[command(flatten)]
+    pub amount: Amount,
+}
+
+#[derive(Args)]
 pub struct LaunchArguments {
     #[arg(value_name = "FILE.ptx")]
     pub file: PathBuf,
@@ -176,8 +200,10 @@ pub struct LaunchArguments {
     #[arg(long)]
     pub profile: bool,
     #[command(flatten)]
+    pub trace: TraceOptions,
+    #[command(flatten)]
     pub device: DeviceArguments,
-    /// The folder for the picture of --profile [default: out]
+    /// The folder for the picture of --profile and the page of --trace [default: out]
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
     /// Print one JSON document instead of text

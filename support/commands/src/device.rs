@@ -10,14 +10,20 @@ use warpwise_harness::error::bad_input;
 use warpwise_nvidia::DeviceChoice;
 
 /// With a tool or a budget, `auto` means the emulator. `budgets` are the command's defaults.
-pub fn open(arguments: &DeviceArguments, tools: Tools, budgets: Budgets) -> Result<(Device, Gpu)> {
-    let (choice, budgets): (DeviceChoice, Budgets) = choose(arguments, tools, budgets)?;
+pub fn open(
+    arguments: &DeviceArguments,
+    tools: Tools,
+    traces: bool,
+    budgets: Budgets,
+) -> Result<(Device, Gpu)> {
+    let (choice, budgets): (DeviceChoice, Budgets) = choose(arguments, tools, traces, budgets)?;
     Device::find(choice, budgets, tools)
 }
 
 pub fn choose(
     arguments: &DeviceArguments,
     tools: Tools,
+    traces: bool,
     mut budgets: Budgets,
 ) -> Result<(DeviceChoice, Budgets)> {
     for budget in &arguments.budget {
@@ -30,6 +36,7 @@ pub fn choose(
     let needs = [
         (tools.check, "checking"),
         (tools.profile, "profiling"),
+        (traces, "tracing"),
         (!arguments.budget.is_empty(), "--budget"),
     ];
     match (arguments.device, needs.iter().find(|(wanted, _)| *wanted)) {

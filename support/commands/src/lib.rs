@@ -17,6 +17,8 @@ mod run;
 mod show;
 mod sources;
 mod terminal;
+mod trace;
+mod trace_options;
 
 use std::process::ExitCode;
 
@@ -39,6 +41,7 @@ pub fn main(course: Course) -> ExitCode {
         Command::Run(arguments) => run::run(course, &arguments, Mode::Run),
         Command::Check(arguments) => run::run(course, &arguments, Mode::Check),
         Command::Profile(arguments) => run::run(course, &arguments, Mode::Profile),
+        Command::Trace(arguments) => trace::trace(course, &arguments),
         Command::Bench(arguments) => bench::bench(course, &arguments),
         Command::Launch(arguments) => launch::launch(&arguments),
         Command::Exec(arguments) => exec::exec(&arguments).map(|status: u8| {

@@ -17,6 +17,8 @@ pub enum Mode {
     Run,
     Check,
     Profile,
+    /// On the emulator, with no tool but what a trace brings.
+    Trace,
 }
 
 pub fn run(course: Course, arguments: &LessonArguments, mode: Mode) -> Result<bool> {
@@ -31,7 +33,7 @@ pub fn run(course: Course, arguments: &LessonArguments, mode: Mode) -> Result<bo
         text::warn_of_failure(&report, sources);
         if !arguments.json {
             print(match mode {
-                Mode::Run => text::lesson(&report, &session.device),
+                Mode::Run | Mode::Trace => text::lesson(&report, &session.device),
                 Mode::Check => mistakes::lesson(&report, sources),
                 Mode::Profile => costs::lesson(&report, sources),
             })?;
@@ -44,7 +46,7 @@ pub fn run(course: Course, arguments: &LessonArguments, mode: Mode) -> Result<bo
     }
     match mode {
         _ if arguments.json => print_json(&json::document(&reports, &session.device))?,
-        Mode::Run => print(text::summary(&reports, &session.device))?,
+        Mode::Run | Mode::Trace => print(text::summary(&reports, &session.device))?,
         Mode::Check => print(mistakes::summary(&reports))?,
         Mode::Profile => print(costs::legend())?,
     }
@@ -52,7 +54,7 @@ pub fn run(course: Course, arguments: &LessonArguments, mode: Mode) -> Result<bo
     Ok(reports.iter().all(|report| report.all_well()))
 }
 
-fn run_one(session: &Session, lesson: &Lesson) -> Result<Report> {
+pub fn run_one(session: &Session, lesson: &Lesson) -> Result<Report> {
     let mut report: Report = session.run(lesson)?;
     for finding in report.rows.iter_mut().flat_map(|row| &mut row.findings) {
         Sources::Embedded(session.files).name_shared_array(finding);
@@ -71,10 +73,10 @@ pub fn start(course: Course, arguments: &LessonArguments, mode: Mode) -> Result<
         arguments.settings.input.as_deref(),
     )?;
     let budgets = match mode {
-        Mode::Run => Budgets::default(),
+        Mode::Run | Mode::Trace => Budgets::default(),
         Mode::Check | Mode::Profile => Budgets::impatient(),
     };
-    let (device, _) = device::open(&arguments.device, tools, budgets)?;
+    let (device, _) = device::open(&arguments.device, tools, mode == Mode::Trace, budgets)?;
     Ok(Session {
         device,
         files: course.files,
@@ -84,6 +86,7 @@ pub fn start(course: Course, arguments: &LessonArguments, mode: Mode) -> Result<
         language: arguments.language,
         bench: None,
         substitute: None,
+        tracing: None,
     })
 }
 

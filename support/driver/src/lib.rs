@@ -18,6 +18,7 @@ use std::io;
 use std::marker::PhantomData;
 use std::rc::Rc;
 
+use warpwise_emulator::trace::Plan;
 use warpwise_emulator::{Budgets, Device, Tools};
 use warpwise_nvidia::Unavailable;
 
@@ -26,7 +27,7 @@ pub use arguments::Argument;
 pub use emulated::Observations;
 pub use session::last_failure;
 
-use emulated::Emulator;
+use emulated::{Emulator, Tracer};
 use nvidia::Nvidia;
 use session::Backend;
 use this_process::ThisProcess;
@@ -78,6 +79,13 @@ impl Driver {
     pub fn use_tools(&self, tools: Tools) -> Tools {
         session::with_emulator(|emulator| std::mem::replace(&mut emulator.observer.tools, tools))
             .unwrap_or_default()
+    }
+
+    /// Has the emulator trace one of the launches from now on, which are counted afresh.
+    pub fn trace(&self, plan: Option<Plan>) {
+        session::with_emulator(|emulator: &mut Emulator| {
+            emulator.observer.tracer = plan.map(Tracer::new)
+        });
     }
 
     /// What the emulator has seen since the last call. Always empty on a real GPU.

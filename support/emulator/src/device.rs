@@ -8,9 +8,10 @@ use warpwise_ptx::Type;
 use crate::job::DeviceView;
 use crate::load::Loaded;
 use crate::memory::{self, GlobalMemory, Heap, Texture};
+use crate::trace::Plan;
 use crate::{
     Budgets, Finding, FindingKind, Kernel, Launch, LoadError, MemoryError, Module, Outcome, Space,
-    machine,
+    machine, tracing,
 };
 
 /// An emulated GPU with its memory.
@@ -23,6 +24,8 @@ pub struct Device {
     cores: usize,
     textures_made: u64,
     records_reach: bool,
+    /// For the next launch.
+    plan: Option<Plan>,
 }
 
 impl Device {
@@ -35,6 +38,7 @@ impl Device {
             cores: std::thread::available_parallelism().map_or(1, NonZero::get),
             textures_made: 0,
             records_reach: false,
+            plan: None,
         }
     }
 
@@ -112,6 +116,11 @@ impl Device {
     /// Chooses whether the outcome of a checked launch says which bytes it used.
     pub fn record_reach(&mut self, wanted: bool) {
         self.records_reach = wanted;
+    }
+
+    /// Has the next launch leave a trace in its outcome.
+    pub fn trace_next(&mut self, plan: Option<Plan>) {
+        self.plan = plan;
     }
 
     /// Has the checker remark on a kernel that takes this allocation for other numbers than `ty`.
@@ -208,8 +217,12 @@ impl Device {
             cores: self.cores,
             grid_workspace,
             records_reach: self.records_reach,
+            recorder: None,
         };
-        machine::run(device, &kernel.program, launch)
+        match self.plan.take() {
+            Some(plan) => tracing::run(device, &kernel.program, launch, &plan),
+            None => machine::run(device, &kernel.program, launch),
+        }
     }
 
     fn make_heap(&mut self) -> Result<(), MemoryError> {

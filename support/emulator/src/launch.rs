@@ -1,5 +1,6 @@
 use std::ops::Range;
 
+use crate::trace::Trace;
 use crate::{Finding, Profile};
 
 /// One run of a kernel.
@@ -37,6 +38,8 @@ pub struct Outcome {
     pub profile: Option<Profile>,
     /// Empty unless the device was told to record it.
     pub reached: Vec<Reach>,
+    /// If the device was told to trace this launch.
+    pub trace: Option<Trace>,
 }
 
 /// Some bytes of global memory, and how they are used.

@@ -34,7 +34,7 @@
 //!
 //! 1. Data: `budgets`, `lanes`, `registers`, `memory`, `finding`, `compute`, `program`.
 //! 2. From text to a program: `load`, `decode`, `isa`, `translate`, `module`.
-//! 3. Running a program: `profile`, `launch`, `job`, `check`, `machine`.
+//! 3. Running a program: `profile`, `trace`, `launch`, `job`, `check`, `machine`, `tracing`.
 //! 4. `device`, which joins 2 and 3.
 
 #![forbid(unsafe_code)]
@@ -56,6 +56,8 @@ mod module;
 mod profile;
 mod program;
 mod registers;
+pub mod trace;
+mod tracing;
 mod translate;
 
 pub use budgets::Budgets;

@@ -6,7 +6,7 @@ mod shared_arrays;
 use std::borrow::Cow;
 
 pub use diagnostic::render;
-pub use shared_arrays::name_shared_array;
+pub use shared_arrays::{name_shared_array, shared_array_name};
 
 /// A line of a file.
 pub struct Place<'a> {

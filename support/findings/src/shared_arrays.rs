@@ -29,10 +29,24 @@ fn shared_array_in<'a>(
 ) -> Option<String> {
     let element = finding.element.as_ref();
     let element = element.filter(|element| element.space == Space::Shared)?;
-    let function = element.buffer.strip_suffix(UNNAMED)?;
     let names_it = |label: &&Label| label.action.contains(&element.buffer);
-    finding.labels.iter().filter(names_it).find_map(|label| {
-        let place = place_of(&label.location);
+    let labels = finding.labels.iter().filter(names_it);
+    shared_array_name(
+        &element.buffer,
+        labels.map(|label: &Label| &label.location),
+        place_of,
+    )
+}
+
+/// The name in the source of what the emulator calls `buffer`, which the lines at `uses` use.
+pub fn shared_array_name<'a, 'l>(
+    buffer: &str,
+    mut uses: impl Iterator<Item = &'l Location>,
+    place_of: impl Fn(&Location) -> Place<'a>,
+) -> Option<String> {
+    let function: &str = buffer.strip_suffix(UNNAMED)?;
+    uses.find_map(|location: &Location| {
+        let place: Place = place_of(location);
         let mut names = shared_arrays(place.text.as_ref()?, function);
         if names.len() > 1 {
             let code = place.code()?;

@@ -134,6 +134,7 @@ impl Subject {
             Judge::Lesson(lesson, variant, language) => {
                 drop(gpu);
                 let session: Session = Session {
+                    tracing: None,
                     device,
                     files: COURSE.files,
                     folder: Folder::new(None, None)?,

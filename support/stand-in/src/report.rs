@@ -2,6 +2,7 @@
 //! interrupted at any.
 
 use warpwise_driver::internal::Observations;
+use warpwise_emulator::trace::Trace;
 use warpwise_emulator::{Finding, FindingKind, HostLabel, Label, Profile};
 
 /// Of findings, and again of notes.
@@ -12,6 +13,8 @@ pub struct Report {
     pub findings: Vec<Finding>,
     pub notes: Vec<Finding>,
     pub profile: Option<Profile>,
+    pub trace: Option<Trace>,
+    pub launches: u64,
     /// What the program was stopped for: something that the emulator lacks.
     pub refusal: Option<Finding>,
     /// Calls whose results the program threw away, each with its error. It may yet ask for that.
@@ -22,6 +25,8 @@ impl Report {
     pub(crate) fn take(&mut self, seen: Observations) {
         (seen.findings.into_iter().chain(seen.notes))
             .for_each(|finding: Finding| self.add(finding));
+        self.trace = seen.trace.or(self.trace.take());
+        self.launches += seen.launches;
         if let Some(profile) = seen.profile {
             *self.profile.get_or_insert_default() += &profile;
         }

@@ -7,7 +7,8 @@ use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use rustc_hash::FxHashMap;
-use warpwise_driver::internal::{Blame, Call, Emulator, Observations, Site, Verdict};
+use warpwise_driver::internal::{Blame, Call, Emulator, Observations, Site, Tracer, Verdict};
+use warpwise_emulator::trace::Plan;
 use warpwise_emulator::{Budgets, Finding, FindingKind, SourceLine, Tools};
 use warpwise_runtime::Runtime;
 
@@ -34,6 +35,7 @@ static EXPORTS: LazyLock<Vec<&str>> = LazyLock::new(|| {
 pub struct Settings {
     pub budgets: Budgets,
     pub tools: Tools,
+    pub trace: Option<Plan>,
     /// Of the toolkit that built the program: 12,000 for 12.0.
     pub runtime_version: u32,
 }
@@ -62,6 +64,7 @@ impl Session {
         let mut emulator: Emulator = Emulator::audited(settings.budgets, guest.clone());
         let listening: Arc<Mutex<Report>> = Arc::clone(&report);
         emulator.observer.tools = settings.tools;
+        emulator.observer.tracer = settings.trace.map(Tracer::new);
         emulator.observer.listener = Some(Box::new(move |seen: Observations| {
             locked(&listening).take(seen)
         }));

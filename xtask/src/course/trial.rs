@@ -22,6 +22,15 @@ pub struct Options {
     /// Also count what would make it slow on a GPU
     #[arg(long)]
     profile: bool,
+    /// Also write a page in which to step through it
+    #[arg(long)]
+    trace: bool,
+    /// A block for that page; repeat it for more [default: the first four]
+    #[arg(long, value_name = "X[,Y[,Z]]")]
+    trace_block: Vec<String>,
+    /// The most steps for that page
+    #[arg(long, value_name = "N")]
+    trace_steps: Option<String>,
     /// Change one of the emulator's limits, such as block_instructions
     #[arg(long, value_name = "NAME=N")]
     budget: Vec<String>,
@@ -57,10 +66,11 @@ pub fn run(repo: &Repo, kernel: &OwnKernel, options: Options) -> Result<ExitCode
     };
 
     let mut check = launcher();
-    check.arg("--check");
-    if options.profile {
-        check.args(["--profile", "--out"]).arg(&folder);
-    }
+    check.args(["--check", "--out"]).arg(&folder);
+    check.args(options.profile.then_some("--profile"));
+    check.args(options.trace.then_some("--trace"));
+    check.args((options.trace_block.iter()).map(|one: &String| format!("--trace-block={one}")));
+    check.args((options.trace_steps.iter()).map(|most: &String| format!("--trace-steps={most}")));
     check.args(options.budget.iter().map(|one| format!("--budget={one}")));
     let checked: Output = finish(&mut check)?;
     if checked.status.code() == Some(BAD_INPUT.into()) {

@@ -8,6 +8,7 @@ mod gains;
 mod ladder;
 mod picture;
 mod ptx;
+pub mod trace;
 
 use std::path::Path;
 
@@ -37,11 +38,12 @@ impl Sources<'_> {
             "output" => command::with_output(self.warpwise, lines),
             "command" => command::alone(self.warpwise, lines),
             "picture" => picture::render(self, page, lines),
+            "trace" => trace::render(lines),
             "ladder" => ladder::render(self.root, self.lessons, page, lines),
             "gains" => gains::render(self.root, lines),
             kind => {
                 bail!(
-                    "`{kind}` is none of code, catch, ptx, output, command, picture, ladder, gains, lessons"
+                    "`{kind}` is none of code, catch, ptx, output, command, picture, trace, ladder, gains, lessons"
                 )
             }
         }

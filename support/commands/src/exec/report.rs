@@ -7,6 +7,7 @@ use std::{env, fs};
 use anyhow::Result;
 use serde_json::Value;
 use warpwise_emulator::FindingKind::{Crash, Leak, LostOutput, ShortCopy};
+use warpwise_emulator::trace::Trace;
 use warpwise_emulator::{Finding, Profile, HostLabel, Label, SourceLine};
 use warpwise_harness::error::bad_input;
 use warpwise_harness::folder::Folder;
@@ -14,7 +15,8 @@ use warpwise_stand_in::{Ending, Report};
 
 use crate::cli::ExecArguments;
 use crate::launch::outcome::Outcome;
-use crate::report::{diagnostic, json};
+use crate::report::trace::Subject;
+use crate::report::{diagnostic, json, one_line};
 use crate::sources::Sources;
 use crate::terminal::warn;
 
@@ -70,7 +72,7 @@ pub fn tell(
     device: &str,
     mut report: Report,
     (ending, own_status): (&Ending, u8),
-    file: Option<ReportFile>,
+    (file, folder): (Option<ReportFile>, &Folder),
 ) -> Result<()> {
     let sources: Sources = Sources::NamedBy {
         path: &arguments.files[0],
@@ -82,7 +84,10 @@ pub fn tell(
     // The program might yet have seen to these.
     (report.notes).retain(|note: &Finding| is_whole || !matches!(note.kind, Leak | LostOutput | ShortCopy));
     let here: PathBuf = env::current_dir().unwrap_or_default();
-    for finding in (report.findings.iter_mut().chain(&mut report.notes)).chain(&mut report.refusal)
+    let traced = (report.trace.iter_mut()).flat_map(|trace: &mut Trace| &mut trace.findings);
+    let traced = traced.map(|(finding, _): &mut (Finding, _)| finding);
+    let all = report.findings.iter_mut().chain(&mut report.notes);
+    for finding in all.chain(&mut report.refusal).chain(traced)
     {
         sources.name_shared_array(finding);
         let in_kernel = finding
@@ -108,7 +113,10 @@ pub fn tell(
             .iter_mut()
             .for_each(|source: &mut SourceLine| shorten(source, &here));
     }
-    let outcome: Outcome = Outcome {
+    for step in report.trace.iter_mut().flat_map(|trace: &mut Trace| &mut trace.steps) {
+        (step.location.source.iter_mut()).for_each(|source: &mut SourceLine| shorten(source, &here));
+    }
+    let mut outcome: Outcome = Outcome {
         device: device.to_owned(),
         findings: report.findings,
         notes: report.notes,
@@ -121,6 +129,18 @@ pub fn tell(
     }
     if let Some(refusal) = &report.refusal {
         warn(diagnostic::render(refusal, sources, false));
+    }
+    if let Some(plan) = arguments.trace.plan() {
+        let title: &str = &arguments.files[0].display().to_string();
+        let subject: Subject = Subject { title, stem: "exec", launches: report.launches, sources };
+        // The program has run, and its status stands.
+        match subject.write(report.trace.as_ref(), &plan, folder) {
+            Ok(written) => {
+                warn(written.to_text().trim_end());
+                outcome.files.extend(written.files);
+            }
+            Err(why) => warn(format_args!("warning: {}", one_line(&why.to_string()))),
+        }
     }
     if let Some(file) = file {
         let mut document: Value = serde_json::to_value(outcome.to_json())?;

@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result};
+use warpwise_harness::folder::Folder;
+use warpwise_emulator::trace::Plan;
 use warpwise_emulator::{Budgets, Tools};
 use warpwise_harness::device::Device;
 use warpwise_harness::error::bad_input;
@@ -26,9 +28,11 @@ const RUNTIME_VERSION: u32 = 13_000;
 pub fn exec(arguments: &ExecArguments) -> Result<u8> {
     let ExecArguments { check, profile, .. }: ExecArguments = *arguments;
     let tools: Tools = Tools { check, profile };
+    let trace: Option<Plan> = arguments.trace.plan();
     let (choice, budgets): (DeviceChoice, Budgets) =
-        device::choose(&arguments.device, tools, Budgets::impatient())?;
+        device::choose(&arguments.device, tools, trace.is_some(), Budgets::impatient())?;
     let file: Option<ReportFile> = ReportFile::new(arguments)?;
+    let folder: Folder = Folder::new(arguments.out.as_deref(), None)?;
     let device: Device = Device::find(choice, budgets.clone(), tools)?.0;
     let build: Option<Build> = match &arguments.files[..] {
         [program] if !is_source(program) && arguments.nvcc.is_empty() => None,
@@ -60,6 +64,7 @@ pub fn exec(arguments: &ExecArguments) -> Result<u8> {
             Settings {
                 budgets,
                 tools,
+ trace,
                 runtime_version,
             },
         ),
@@ -81,7 +86,7 @@ pub fn exec(arguments: &ExecArguments) -> Result<u8> {
         (None, false) => 1,
         (None, true) => own,
     };
-    tell(arguments, &device.name, report, (&ending, own), file)?;
+    tell(arguments, &device.name, report, (&ending, own), (file, &folder))?;
     Ok(status)
 }
 

@@ -14,6 +14,7 @@ use anyhow::Result;
 use os_str_bytes::OsStrBytesExt;
 use warpwise::internal::Watched;
 use warpwise::{Gpu, Kernels, Launch, Ptx};
+use warpwise_emulator::trace::{Plan, Trace};
 use warpwise_emulator::{Budgets, FindingKind, Tools};
 use warpwise_harness::device::explain;
 use warpwise_harness::error::bad_input;
@@ -22,6 +23,7 @@ use warpwise_harness::progress::Progress;
 use warpwise_ptx::Function;
 
 use crate::cli::LaunchArguments;
+use crate::report::trace::{Subject, Written};
 use crate::terminal::{print, print_json};
 use crate::{device, report};
 use file::PtxFile;
@@ -44,7 +46,7 @@ pub fn launch(arguments: &LaunchArguments) -> Result<bool> {
     let folder = Folder::new(arguments.out.as_deref(), Some(file.path))?;
     let gpu = open_device(arguments)?;
 
-    let mut outcome = request.run(&gpu).map_err(explain)?;
+    let (mut outcome, trace): (Outcome, Option<Trace>) = request.run(&gpu).map_err(explain)?;
     for finding in outcome.findings.iter_mut().chain(&mut outcome.notes) {
         file.sources().name_shared_array(finding);
     }
@@ -55,10 +57,25 @@ pub fn launch(arguments: &LaunchArguments) -> Result<bool> {
             .files
             .push(folder.save_png("launch-profile.png", &picture)?);
     }
+    let subject: Subject = Subject {
+        title: &arguments.kernel,
+        stem: "launch",
+        launches: 1,
+        sources: file.sources(),
+    };
+    let written: Option<Written> = (arguments.trace.plan())
+        .map(|plan: Plan| subject.write(trace.as_ref(), &plan, &folder))
+        .transpose()?;
     if arguments.json {
+        outcome
+            .files
+            .extend(written.into_iter().flat_map(|page: Written| page.files));
         print_json(&outcome.to_json())?;
     } else {
         print(outcome.to_text(file.sources(), arguments.check))?;
+        if let Some(written) = written {
+            print(format!("\n{}", written.to_text().trim_end()))?;
+        }
     }
     Ok(outcome.findings.is_empty())
 }
@@ -66,7 +83,16 @@ pub fn launch(arguments: &LaunchArguments) -> Result<bool> {
 fn open_device(arguments: &LaunchArguments) -> Result<Gpu> {
     let LaunchArguments { check, profile, .. } = *arguments;
     let tools = Tools { check, profile };
-    Ok(device::open(&arguments.device, tools, Budgets::impatient())?.1)
+    let plan: Option<Plan> = arguments.trace.plan();
+    let gpu: Gpu = device::open(
+        &arguments.device,
+        tools,
+        plan.is_some(),
+        Budgets::impatient(),
+    )?
+    .1;
+    gpu.driver().trace(plan);
+    Ok(gpu)
 }
 
 impl<'a> Request<'a> {
@@ -99,7 +125,7 @@ impl<'a> Request<'a> {
         })
     }
 
-    fn run(&self, gpu: &Gpu) -> Result<Outcome> {
+    fn run(&self, gpu: &Gpu) -> Result<(Outcome, Option<Trace>)> {
         let refused = |error: warpwise::Error| bad_input!("{}: {error}", self.file.path.display());
         let modules: [&str; 1] = [&self.file.text];
         // SAFETY: no launcher is called on it.
@@ -128,7 +154,7 @@ impl<'a> Request<'a> {
             )?;
         }
 
-        let (mut outcome, has_finished) = self.watch(gpu, &kernels, &parameters)?;
+        let (mut outcome, trace, has_finished) = self.watch(gpu, &kernels, &parameters)?;
         if has_finished {
             let most = if self.arguments.json {
                 usize::MAX
@@ -138,7 +164,7 @@ impl<'a> Request<'a> {
             (outcome.buffers, outcome.symbols) = memory.read_back(most)?;
             outcome.note_unwritten();
         }
-        Ok(outcome)
+        Ok((outcome, trace))
     }
 
     /// Launches the kernel and waits. Also tells whether it ran to its end.
@@ -147,7 +173,7 @@ impl<'a> Request<'a> {
         gpu: &Gpu,
         kernels: &Kernels,
         parameters: &[Vec<u8>],
-    ) -> Result<(Outcome, bool)> {
+    ) -> Result<(Outcome, Option<Trace>, bool)> {
         let LaunchArguments {
             grid,
             block,
@@ -183,6 +209,6 @@ impl<'a> Request<'a> {
             profile: seen.profile,
             ..Outcome::default()
         };
-        Ok((outcome, fault.is_none()))
+        Ok((outcome, seen.trace, fault.is_none()))
     }
 }

@@ -9,6 +9,7 @@ pub mod mistakes;
 pub mod speeds;
 pub mod text;
 mod times;
+pub mod trace;
 
 pub use accesses::accesses;
 pub use format::{columns, figures};

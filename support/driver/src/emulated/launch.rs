@@ -8,7 +8,7 @@ use warpwise_emulator::{Budgets, Finding, FindingKind, Launch, Outcome, Reach, T
 
 use super::models::{MAX_BLOCK, MAX_GRID};
 use super::queue::Task;
-use super::{Context, Emulator, Function, Observer};
+use super::{Context, Emulator, Function, Observer, Tracer};
 use crate::failure::{Blame, Failure, Result};
 use crate::host::{Call, Host};
 
@@ -117,6 +117,9 @@ impl Emulator {
             context
                 .device
                 .record_reach(context.looks_for_races(observer));
+            let tracer: Option<&mut Tracer> = observer.tracer.as_mut();
+            (context.device)
+                .trace_next(tracer.and_then(|tracer: &mut Tracer| tracer.plan_next(tools.check)));
             let outcome: Outcome = context.run_kernel(&function, &launch, shape.is_cooperative);
             Ok(context.keep(outcome, &call, observer))
         };
@@ -170,6 +173,10 @@ impl Context {
         if !outcome.printed.is_empty() {
             self.printed.extend(outcome.printed);
             self.note_printer(call);
+        }
+        observer.seen.launches += 1;
+        if let (Some(tracer), Some(trace)) = (&mut observer.tracer, outcome.trace) {
+            observer.seen.trace = tracer.judge(trace).or(observer.seen.trace.take());
         }
         let all: [Vec<Finding>; 2] = [outcome.notes, outcome.findings];
         let all = all.into_iter().flatten().chain(outcome.fault);

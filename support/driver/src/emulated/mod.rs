@@ -22,6 +22,7 @@ mod rows;
 mod slices;
 mod texture_limits;
 mod textures;
+mod tracer;
 mod transfer;
 
 use std::collections::HashMap;
@@ -43,6 +44,7 @@ pub use order::Clock;
 pub use rows::{Rows, Side};
 pub use slices::Slices;
 pub use textures::{Resource, Sampler};
+pub use tracer::Tracer;
 pub use transfer::Transfer;
 
 use crate::failure::{Failure, Result};

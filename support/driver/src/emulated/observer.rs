@@ -2,7 +2,10 @@
 
 use std::mem;
 
+use warpwise_emulator::trace::Trace;
 use warpwise_emulator::{Finding, Profile, Tools};
+
+use super::Tracer;
 
 /// What the emulator saw in one or more launches.
 #[derive(Default)]
@@ -12,12 +15,16 @@ pub struct Observations {
     /// What is only worth a remark.
     pub notes: Vec<Finding>,
     pub profile: Option<Profile>,
+    /// Of one launch, if a trace was asked for.
+    pub trace: Option<Trace>,
+    pub launches: u64,
 }
 
 /// What the program has asked to be told about launches.
 #[derive(Default)]
 pub struct Observer {
     pub tools: Tools,
+    pub tracer: Option<Tracer>,
     pub seen: Observations,
     /// Each kernel's name once, in the order of their first launches.
     pub launched: Vec<String>,

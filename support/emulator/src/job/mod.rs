@@ -12,12 +12,14 @@ use rustc_hash::FxHashMap;
 use crate::lanes::{LANES, Row};
 use crate::memory::{Buffer, GlobalMemory, Heap, Texture, param_address};
 use crate::program::{Pc, Program};
+use crate::trace::Recorder;
 use crate::{Budgets, Finding, FindingKind, Label, Launch, Space, Thread};
 
 /// The error stops the kernel.
 pub type Run<T = ()> = Result<T, Box<Finding>>;
 
 /// The parts of a device that a launch uses.
+#[derive(Clone, Copy)]
 pub struct DeviceView<'a> {
     pub budgets: &'a Budgets,
     pub memory: &'a GlobalMemory,
@@ -27,6 +29,7 @@ pub struct DeviceView<'a> {
     /// Where a cooperative launch keeps the barrier of its grid, or else 0.
     pub grid_workspace: u64,
     pub records_reach: bool,
+    pub recorder: Option<&'a Recorder>,
 }
 
 pub struct Job<'a> {

@@ -15,6 +15,7 @@ mod reach;
 mod route;
 mod stall;
 mod system;
+mod taping;
 mod texture;
 mod transfer;
 mod trap;
@@ -28,6 +29,7 @@ use crate::check::Checker;
 use crate::job::{DeviceView, Job};
 use crate::profile::Profiler;
 use crate::program::Program;
+use crate::trace::Tape;
 use crate::{Launch, Outcome};
 use reach::Reached;
 use worker::Worker;
@@ -37,6 +39,8 @@ struct Watchers<'a> {
     checker: Option<Checker<'a>>,
     profiler: Option<Profiler>,
     reached: Option<Reached>,
+    /// Here during the turns of a block that is recorded.
+    tape: Option<Box<Tape>>,
 }
 
 pub fn run(device: DeviceView, program: &Program, launch: &Launch) -> Outcome {

@@ -45,6 +45,9 @@ impl<'a> Executor<'a, '_> {
         footprint: &Footprint,
         act: impl Fn(&mut Self, Target<'a>, &Footprint),
     ) -> Run {
+        if self.watchers.tape.is_some() {
+            return self.reach_on_tape(intent, footprint, &act);
+        }
         if let Some(profiler) = &mut self.watchers.profiler {
             profiler.access(intent.pc, intent.kind, intent.space, self.block, footprint);
         }

@@ -175,7 +175,9 @@ impl Executor<'_, '_> {
             .filter(|join| join.frame == path.place.frame)
             .map(|join| join.pc);
         self.warp.registers.frame = path.place.frame;
-        let is_watched: bool = self.watchers.profiler.is_some() || self.watchers.checker.is_some();
+        let is_watched: bool = self.watchers.profiler.is_some()
+            || self.watchers.checker.is_some()
+            || self.watchers.tape.is_some();
         loop {
             if !is_watched {
                 path = self.compute_on(path, join_pc);

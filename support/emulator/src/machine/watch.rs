@@ -33,6 +33,9 @@ impl<'job> Executor<'_, 'job> {
     /// `lanes` are those of `path` that `guard` lets through.
     #[inline(never)]
     pub fn show_step(&mut self, path: Path, lanes: Mask, guard: Condition) {
+        if self.watchers.tape.is_some() {
+            self.tape_step(path);
+        }
         if let Some(profiler) = &mut self.watchers.profiler {
             profiler.instruction(path.place.pc, path.lanes);
         }

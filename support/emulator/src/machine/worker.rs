@@ -12,6 +12,7 @@ use super::reach::Reached;
 use crate::check::Checker;
 use crate::job::{Job, Run};
 use crate::profile::Profiler;
+use crate::trace::Tape;
 use crate::{Finding, Outcome};
 
 /// About as many as fit on a large GPU at once.
@@ -49,6 +50,7 @@ impl<'a> Worker<'a> {
                 checker: tools.check.then(|| Checker::new(job)),
                 profiler: tools.profile.then(|| Profiler::new(job.program)),
                 reached: (tools.check && job.device.records_reach).then(Reached::default),
+                tape: None,
             },
             resident: Vec::new(),
             spare: None,
@@ -170,7 +172,15 @@ impl<'a> Worker<'a> {
         if let Some(checker) = &mut self.watchers.checker {
             checker.resume_block(block.number);
         }
-        let turn = block.take_turn(self.job, &mut self.watchers)?;
+        let turn: Turn = match self.job.device.recorder {
+            None => block.take_turn(self.job, &mut self.watchers)?,
+            Some(recorder) => recorder.watch(block.number, |tape: &mut Option<Box<Tape>>| {
+                self.watchers.tape = tape.take();
+                let turn: Run<Turn> = block.take_turn(self.job, &mut self.watchers);
+                *tape = self.watchers.tape.take();
+                turn
+            })?,
+        };
         match &mut self.watchers.checker {
             Some(checker) if turn == Turn::Finished => checker.end_block(),
             Some(checker) => checker.park_block(block.number),
@@ -251,6 +261,7 @@ impl<'a> Worker<'a> {
             fault: self.fault.map(|(_, fault)| *fault).or(hang),
             findings,
             notes,
+            trace: None,
             reached: (self.watchers.reached).map_or(Vec::new(), Reached::into_runs),
             profile: self
                 .watchers

@@ -46,6 +46,17 @@ impl Buffer {
         })
     }
 
+    /// `None` if the host has no room.
+    pub fn duplicate(&self) -> Option<Self> {
+        let mut values = self.words.iter().map(|word: &AtomicU32| word.load(Relaxed));
+        Some(Self {
+            name: self.name.clone(),
+            words: try_filled(self.bytes.div_ceil(4), || values.next().unwrap_or(0).into())?,
+            written: self.written.as_ref().map(Written::duplicate),
+            ..*self
+        })
+    }
+
     pub fn base(&self) -> u64 {
         self.base
     }

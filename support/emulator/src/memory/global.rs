@@ -43,6 +43,19 @@ impl GlobalMemory {
         &self.buffers
     }
 
+    /// `None` if the host has no room.
+    pub fn duplicate(&self) -> Option<Self> {
+        Some(Self {
+            buffers: self
+                .buffers
+                .iter()
+                .map(Buffer::duplicate)
+                .collect::<Option<_>>()?,
+            freed: self.freed.clone(),
+            ..*self
+        })
+    }
+
     pub fn bytes_in_use(&self) -> u64 {
         self.bytes_in_use
     }

@@ -3,6 +3,7 @@ use std::collections::{BTreeMap, BTreeSet};
 const ALIGN: u64 = 16;
 
 /// The bookkeeping behind `malloc` and `free` in a kernel. The bytes are an ordinary buffer.
+#[derive(Clone)]
 pub struct Heap {
     /// The start and the requested size of each allocation.
     taken: BTreeMap<u64, u64>,

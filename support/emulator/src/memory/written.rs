@@ -11,6 +11,15 @@ impl Written {
         try_filled(bytes.div_ceil(64), AtomicU64::default).map(Self)
     }
 
+    pub fn duplicate(&self) -> Self {
+        Self(
+            self.0
+                .iter()
+                .map(|word: &AtomicU64| word.load(Relaxed).into())
+                .collect(),
+        )
+    }
+
     pub fn clear(&mut self) {
         self.0.fill_with(AtomicU64::default);
     }

@@ -1,6 +1,6 @@
 //! What a launch cost, in the units that decide speed on a GPU.
 
-mod cost;
+pub(crate) mod cost;
 mod profiler;
 
 pub(crate) use profiler::Profiler;

@@ -1,12 +1,12 @@
 //! Trying each variant in each language.
 
-use std::cell::RefCell;
+use std::cell::{RefCell, RefMut};
 
 use anyhow::{Result, bail};
 use warpwise::Kernels;
 
 use super::lesson::Twins;
-use super::{Lab, Outcome, Row, Trial, Variant, Verdict};
+use super::{Lab, Outcome, Report, Row, Trial, Variant, Verdict};
 use crate::bench;
 use crate::device::explain;
 use crate::error::{BadInput, Skip};
@@ -31,6 +31,9 @@ impl Lab<'_> {
         size: usize,
         mut attempt: impl FnMut(&Trial) -> Result<Verdict>,
     ) -> Result<()> {
+        if self.is_passed_over(case) {
+            return Ok(());
+        }
         let first_row = self.report.borrow().rows.len();
         for _ in 0..if self.is_bench() { bench::ROUNDS } else { 1 } {
             for (place, (variant, language, kernels)) in (first_row..).zip(self.entrants(variants))
@@ -45,6 +48,22 @@ impl Lab<'_> {
             }
         }
         Ok(())
+    }
+
+    /// A trace is of one case.
+    fn is_passed_over(&self, case: &str) -> bool {
+        let Some(tracing) = &self.session.tracing else {
+            return false;
+        };
+        let mut report: RefMut<Report> = self.report.borrow_mut();
+        if !report.cases.iter().any(|known: &String| known == case) {
+            report.cases.push(case.to_owned());
+        }
+        report.launches > 0
+            || tracing
+                .case
+                .as_ref()
+                .is_some_and(|chosen: &String| chosen != case)
     }
 
     fn entrants(&self, variants: &[&str]) -> Vec<(&Variant, Language, &Kernels)> {
@@ -92,6 +111,9 @@ impl Lab<'_> {
         };
 
         let seen = self.gpu.driver().take_observations();
+        let mut report: RefMut<Report> = self.report.borrow_mut();
+        report.launches += seen.launches;
+        report.trace = seen.trace;
         Ok(Row {
             variant: variant.name,
             broken_on_purpose: variant.broken_on_purpose,

@@ -20,7 +20,7 @@ use warpwise_emulator::Tools;
 
 pub use lesson::{Course, Knob, Lesson, Variant, Workload};
 pub use report::{Outcome, Report, Row};
-pub use session::Session;
+pub use session::{Session, Tracing};
 pub use settings::Settings;
 pub use sum::{ExactSum, roundings_in_grid};
 pub use timing::{micros_since, once as time_by_events};
@@ -52,7 +52,7 @@ impl Lab<'_> {
     /// Then times mean nothing, and pictures are too small to replace those of a plain run.
     fn is_brief(&self) -> bool {
         let Tools { check, profile } = self.session.device.tools;
-        check || profile || self.session.substitute.is_some()
+        check || profile || self.session.substitute.is_some() || self.session.tracing.is_some()
     }
 
     pub fn is_bench(&self) -> bool {

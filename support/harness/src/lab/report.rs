@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::path::PathBuf;
 
+use warpwise_emulator::trace::Trace;
 use warpwise_emulator::{Finding, Profile};
 
 use super::timing::quantile;
@@ -17,6 +18,11 @@ pub struct Report {
     pub files: Vec<PathBuf>,
     /// The names of those that it launched on the emulator.
     pub kernels: Vec<String>,
+    /// Those that it offered to a session that traces.
+    pub cases: Vec<String>,
+    /// How many launches its trials made on the emulator.
+    pub launches: u64,
+    pub trace: Option<Trace>,
     /// What stopped the lesson before its end.
     pub failure: Option<String>,
 }
@@ -51,6 +57,9 @@ impl Report {
             notes: Vec::new(),
             files: Vec::new(),
             kernels: Vec::new(),
+            cases: Vec::new(),
+            launches: 0,
+            trace: None,
             failure: None,
         }
     }

@@ -2,6 +2,7 @@ use std::cell::RefCell;
 
 use anyhow::Result;
 use warpwise::{Gpu, Kernels, Ptx};
+use warpwise_emulator::trace::Plan;
 
 use super::{Lab, Lesson, Report, Settings};
 use crate::bench::Bench;
@@ -22,6 +23,14 @@ pub struct Session {
     pub bench: Option<Bench>,
     /// PTX to try in place of the chosen language's, at the sizes of `check`.
     pub substitute: Option<String>,
+    pub tracing: Option<Tracing>,
+}
+
+/// A session that traces ends each lesson's trials after the first that launches a kernel.
+pub struct Tracing {
+    pub plan: Plan,
+    /// The only case to try.
+    pub case: Option<String>,
 }
 
 impl Session {
@@ -53,6 +62,11 @@ impl Session {
                 kernels.push((language, self.load(gpu, lesson, language)?));
             }
         }
+        gpu.driver().trace(
+            self.tracing
+                .as_ref()
+                .map(|tracing: &Tracing| tracing.plan.clone()),
+        );
         let lab: Lab = Lab {
             gpu,
             settings: &self.settings,

@@ -2,16 +2,14 @@
 
 use anyhow::{Error, Result};
 use serde_json::Value;
-use warpwise_emulator::trace::{Plan, Trace};
+use warpwise_emulator::trace::{Block, Plan, Trace};
 use warpwise_harness::error::bad_input;
 use warpwise_harness::files::Language;
-use warpwise_harness::lab::{
-    Course, Knob, Lesson, Report, Row, Session, Settings, Tracing, Variant,
-};
+use warpwise_harness::lab::{Course, Knob, Lesson, Report, Session, Settings, Tracing, Variant};
 
 use crate::cli::{LessonArguments, TraceArguments};
 use crate::report::trace::{Subject, Written};
-use crate::report::{diagnostic, json, text};
+use crate::report::{diagnostic, grouped, json, text};
 use crate::run::{self, Mode};
 use crate::sources::Sources;
 use crate::terminal::{print, print_json};
@@ -60,7 +58,9 @@ pub fn trace(course: Course, arguments: &TraceArguments) -> Result<bool> {
     };
     let title: String = format!("{} {} in {}", lesson.name, row.variant, row.language);
     if let Some(reason) = row.outcome.skipped() {
-        return Err(bad_input!("there is nothing to trace: {title} {reason}"));
+        return Err(bad_input!(
+            "there is nothing to trace, since {title} is skipped: {reason}"
+        ));
     }
     if report.launches == 0 && common.variant.is_none() {
         return Err(bad_input!(
@@ -94,7 +94,9 @@ pub fn trace(course: Course, arguments: &TraceArguments) -> Result<bool> {
             ""
         };
         print(format!(
-            "Traced {title}{verdict}.\n{}",
+            "Traced {title}, on the case {} of size {}{verdict}.\n{}",
+            row.case,
+            grouped(row.size),
             written.to_text().trim_end()
         ))?;
     }
@@ -102,8 +104,7 @@ pub fn trace(course: Course, arguments: &TraceArguments) -> Result<bool> {
     Ok(report.all_well())
 }
 
-/// Not every variant can run with every small launch, nor does each launch anything. One that is
-/// broken on purpose needs a launch that shows it.
+/// Not every variant can run with every small launch, nor does each launch anything.
 fn first_that_launches(
     session: &mut Session,
     lesson: &Lesson,
@@ -118,7 +119,7 @@ fn first_that_launches(
     let mut last: Result<Report, Error> = Ok(Report::new(lesson));
     for variant in lesson.rungs().filter(is_chosen) {
         session.variant = Some(variant.name.to_owned());
-        let mut clean: Option<Report> = None;
+        let mut second_best: Option<Report> = None;
         for settings in small_settings(lesson, &arguments.settings) {
             session.settings = settings;
             match run::run_one(session, lesson) {
@@ -132,26 +133,26 @@ fn first_that_launches(
                         last = Ok(report);
                     }
                 }
-                Ok(report) if variant.broken_on_purpose && is_clean(&report) => {
-                    _ = clean.get_or_insert(report)
+                Ok(report) if shows_too_little(&report, variant) => {
+                    _ = second_best.get_or_insert(report)
                 }
                 Ok(report) => return Ok(report),
                 Err(error) => last = Err(error),
             }
         }
-        if let Some(report) = clean {
+        if let Some(report) = second_best {
             return Ok(report);
         }
     }
     last
 }
 
-fn is_clean(report: &Report) -> bool {
-    let was_checked: bool = report
-        .trace
-        .as_ref()
-        .is_some_and(|trace: &Trace| trace.was_checked);
-    was_checked && report.rows.iter().all(|row: &Row| row.findings.is_empty())
+/// Whether the trace is cut short, or lacks the mistake that its variant makes on purpose.
+fn shows_too_little(report: &Report, variant: &Variant) -> bool {
+    report.trace.as_ref().is_some_and(|trace: &Trace| {
+        let is_cut: bool = (trace.blocks.iter()).any(|block: &Block| block.cut_after.is_some());
+        trace.findings.is_empty() && (is_cut || variant.broken_on_purpose)
+    })
 }
 
 /// With data of the user's choice, all else is as in `run`.

@@ -101,6 +101,12 @@ impl Driver {
 
     /// Tells the emulator what to call the buffer at `address` in its findings.
     pub fn name_buffer(&self, address: u64, name: &str, element_bytes: u32) {
+        // A trace of a launch that is still held back must have the names that it was given.
+        session::with_emulator(|emulator: &mut Emulator| {
+            if emulator.observer.tracer.is_some() {
+                emulator.catch_up();
+            }
+        });
         // A pointer to no buffer needs no name; a kernel that uses it is reported.
         self.on_emulated_device(|device: &mut Device| {
             _ = device.name_buffer(address, name, element_bytes);

@@ -70,6 +70,25 @@ impl<'a> Listing<'a> {
         self.lines[&location.ptx_line]
     }
 
+    /// Rust gives a kernel's last instruction the line of its attribute. This is its closing brace.
+    pub fn end_of(&self, (file, line): Line) -> Line {
+        let item: Option<&Item> =
+            (self.items.iter()).find(|item: &&Item| item.holds(&self.files[file].name, line));
+        let is_at_head = |item: &&Item| {
+            let text: &str = item
+                .text
+                .lines()
+                .nth(line - item.first_line)
+                .unwrap_or_default();
+            text.trim_start().starts_with("#[") && item.text.lines().count() <= LONGEST_ITEM
+        };
+        (
+            file,
+            item.filter(is_at_head)
+                .map_or(line, |item: &Item| *lines_of(item).end()),
+        )
+    }
+
     pub fn items(&self) -> &[Item] {
         &self.items
     }

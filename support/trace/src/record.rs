@@ -61,7 +61,13 @@ pub fn of<'a>(
 
 impl Record<'_, '_> {
     fn step(&self, step: &Step) -> Value {
-        let (file, line): Line = self.listing.line_of(&step.location);
+        let own: Line = self.listing.line_of(&step.location);
+        let only_exits: bool = step.ending == Some(Ending::Exit) && step.accesses.is_empty();
+        let (file, line): Line = if only_exits {
+            self.listing.end_of(own)
+        } else {
+            own
+        };
         let mut object: Value = json!({
             "block": step.block,
             "warp": step.warp,

@@ -22,4 +22,5 @@ mod ptx;
 mod sanitizer;
 mod show;
 mod tools;
+mod trace;
 mod undefined;

@@ -67,3 +67,32 @@ fn what_is_lacking_is_refused_by_name() {
         ("so far\n", &5.into())
     );
 }
+
+#[test]
+#[ignore = "compiles with nvcc"]
+fn a_checked_program_is_traced_at_its_first_launch_with_a_mistake() {
+    let source = r#"__global__ void put(float *out, int stride) { out[stride * threadIdx.x] = threadIdx.x + 0.5f; }
+        int main() {
+            float *numbers;
+            cudaMalloc(&numbers, 8);
+            for (int round = 1; round <= 3; round++) put<<<1, 2>>>(numbers, round % 2);
+            return cudaFree(numbers);
+        }"#;
+    let desk = Desk::new().with("put.cu", source);
+    let ran = desk.exec("put.cu", "--check --trace");
+    assert_eq!((ran.status, &*ran.stdout), (1, ""), "{}", ran.stderr);
+    assert_eq!(ran.report["files"][0], "out/exec-trace.html");
+
+    let record = std::fs::read(desk.path("out/exec-trace.json")).unwrap();
+    let record: serde_json::Value = serde_json::from_slice(&record).unwrap();
+    assert_eq!(
+        (&record["kernel"], &record["launch"]),
+        (&"put".into(), &2.into())
+    );
+    assert_eq!(record["files"][0]["name"], "put.cu");
+    assert_eq!(
+        record["buffers"][0]["initial"],
+        serde_json::json!([0.5, 1.5])
+    );
+    assert_eq!(record["findings"][0]["kind"], "race");
+}

@@ -111,13 +111,23 @@ fn the_file_and_the_options_set_the_launch() {
     let learner = Learner::of_long_standing();
     learner.edit("launch.txt", "f32=10", "f32=-1");
     learner.edit("launch.txt", "f32[6] ", "f32[6]=0 ");
-    let options = ["try", "mine", "--grid", "1", "--block", "2", "--profile"];
+    let options = [
+        "try",
+        "mine",
+        "--grid",
+        "1",
+        "--block",
+        "2",
+        "--profile",
+        "--trace",
+    ];
     let text = learner.xtask(&options, 0);
     assert_says(
         &text,
         &["-1.0, -2.0, 0.0, 0.0", "costliest lines", "kernel.rs:14"],
     );
     assert!(learner.file("launch-profile.png").is_file());
+    assert!(learner.file("launch-trace.html").is_file());
 
     let text = learner.xtask(&["try", "mine", "--arg", "f32=1"], 2);
     assert_says(&text, &["cannot launch scale", "launch.txt"]);

@@ -6,12 +6,12 @@ use super::barrier::Waiter;
 use super::paths::Path;
 use super::route::{Intent, Target};
 use super::warp::Executor;
-use crate::Space;
 use crate::job::Run;
 use crate::lanes::{self, Mask};
 use crate::memory::{Buffer, Footprint};
 use crate::program::Pc;
-use crate::trace::{Bytes, Moment, Tape, Use};
+use crate::trace::{self, Bytes, Moment, Tape, Use};
+use crate::{Location, Space};
 
 impl<'a> Executor<'a, '_> {
     #[cold]
@@ -31,6 +31,13 @@ impl<'a> Executor<'a, '_> {
         });
     }
 
+    /// Rust's `println!` copies its text from literals to the heap, in scores of steps.
+    fn is_worth_showing(&self, buffer: &Buffer, is_rust: bool) -> bool {
+        let is_literal: bool =
+            (buffer.name.as_ref()).is_some_and(|name: &String| name.starts_with("literal_"));
+        buffer.space != Space::Param && !(is_rust && (is_literal || self.job.is_heap(buffer)))
+    }
+
     /// As [`Self::reach`]. The lanes act one by one, so that each has its own before and after.
     #[cold]
     pub fn reach_on_tape(
@@ -42,21 +49,23 @@ impl<'a> Executor<'a, '_> {
         let Some(tape) = self.watchers.tape.take() else {
             return Ok(());
         };
-        let is_wanted: bool = tape.is_in_a_step();
+        let is_rust: Option<bool> = tape.location().map(Location::is_rust);
         let (tape, uses): (RefCell<Box<Tape>>, RefCell<Vec<Use<'a>>>) =
             (tape.into(), RefCell::default());
         let result: Run = self.reach(
             intent,
             footprint,
             |this: &mut Self, target: Target<'a>, part: &Footprint| {
-                let is_shown = |buffer: &&Buffer| is_wanted && buffer.space != Space::Param;
+                let is_shown = |buffer: &&Buffer| {
+                    is_rust.is_some_and(|is_rust: bool| this.is_worth_showing(buffer, is_rust))
+                };
                 let Some(buffer) = target.buffer().filter(is_shown) else {
                     return act(this, target, part);
                 };
                 this.held_adds.settle();
                 tape.borrow_mut().meet(buffer);
                 for lane in lanes::each(part.lanes) {
-                    let read = || Tape::read(buffer, part.addresses[lane], part.bytes.into());
+                    let read = || trace::read(buffer, part.addresses[lane], part.bytes.into());
                     let before: Bytes = read();
                     act(this, target, &part.only(lane));
                     uses.borrow_mut().push(Use {

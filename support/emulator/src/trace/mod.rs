@@ -2,10 +2,12 @@
 
 mod marks;
 mod recorder;
+mod sight;
 mod tape;
 
 pub(crate) use recorder::Recorder;
-pub(crate) use tape::{Moment, Tape, Use};
+pub(crate) use sight::{Moment, Use, read};
+pub(crate) use tape::Tape;
 
 use warpwise_ptx::Type;
 

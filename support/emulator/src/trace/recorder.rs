@@ -54,9 +54,7 @@ impl Recorder {
             }
         }
 
-        let share: u32 = plan
-            .steps
-            .div_ceil(indices.len().clamp(1, with_a_share) as u32);
+        let share: u32 = (plan.steps / indices.len().clamp(1, with_a_share) as u32).max(1);
         let mut tape: Tape = Tape::default();
         for (position, &index) in indices.iter().enumerate() {
             tape.add_block(

@@ -1,40 +1,22 @@
 //! Gathering instructions into steps, as far as there is room.
 
 use super::marks::Mark;
-use super::{Access, Block, Buffer, Bytes, Ending, Plan, Step};
+use super::sight::{Moment, Use, read};
+use super::{Access, Block, Buffer, Ending, Plan, Step};
 use crate::lanes::{self, LANES, Mask};
-use crate::memory::{self, Footprint, POISON};
+use crate::memory::{self, Footprint};
 use crate::profile::cost;
 use crate::program::{Callee, Op, Pc, Program, SystemCall};
-use crate::registers::{Condition, Register, Registers};
+use crate::registers::{Condition, Register};
 use crate::{AccessKind, Counters, Location, Space};
 
-/// More would not fit on a screen, so an unrolled loop takes several steps.
+/// More would not fit on a screen.
 const ACCESSES_A_STEP: usize = 6;
 /// So many buffers of so many bytes are kept whole.
 const WHOLE_BUFFERS: usize = 16;
 const WHOLE_BYTES: u64 = 1024;
 /// How many steps past a block's cut are kept for each part in a finding.
 const STEPS_A_MARK: u32 = 2;
-
-/// An operation that some lanes are about to carry out.
-pub struct Moment<'m> {
-    pub program: &'m Program,
-    pub pc: Pc,
-    pub warp: usize,
-    pub registers: &'m Registers,
-    pub active: Mask,
-    pub live: Mask,
-    pub at_barrier: Mask,
-}
-
-/// One lane's part in an access.
-pub struct Use<'u> {
-    pub lane: usize,
-    pub buffer: &'u memory::Buffer,
-    pub before: Bytes,
-    pub after: Bytes,
-}
 
 /// What is left of one block's share of the tape.
 struct Track {
@@ -56,7 +38,7 @@ pub struct Tape {
     /// The block whose turn it is.
     current: usize,
     open: Option<Step>,
-    /// The accesses of the open step. Meeting one again means that a loop has come round.
+    /// The accesses of the open step.
     accessed_at: Vec<Pc>,
     /// Where the open step's exchange leaves its results, and the operation after it.
     awaited: Option<(Register, Pc)>,
@@ -94,8 +76,9 @@ impl Tape {
         }
     }
 
-    pub fn is_in_a_step(&self) -> bool {
-        self.open.is_some()
+    /// The line of the step that is being recorded, if one is.
+    pub fn location(&self) -> Option<&Location> {
+        self.open.as_ref().map(|step: &Step| &step.location)
     }
 
     pub fn note(&mut self, moment: &Moment) {
@@ -112,14 +95,13 @@ impl Tape {
         if matches!(op, Op::Branch { .. }) && program.code[pc as usize].guard == Condition::ALWAYS {
             return;
         }
-        let location: &Location = location_of(moment);
+        let location: &Location = moment.location();
         let is_access: bool = op.access().is_some() || matches!(op, Op::Texture(_));
         let goes_on: bool = self.open.as_ref().is_some_and(|step: &Step| {
             (step.warp, step.active) == (warp, active)
                 && step.ending.is_none()
                 && step.location.is_on_line_of(location)
-                && !(is_access
-                    && (step.accesses.len() >= ACCESSES_A_STEP || self.accessed_at.contains(&pc)))
+                && !(is_access && self.starts_afresh(step, op, pc))
         });
         if !goes_on {
             self.close();
@@ -141,6 +123,15 @@ impl Tape {
             }
             _ => None,
         };
+    }
+
+    /// Whether an access is of the next round of a loop, which the compiler may have unrolled.
+    fn starts_afresh(&self, step: &Step, op: &Op, pc: Pc) -> bool {
+        let has_stored: bool =
+            (step.accesses.last()).is_some_and(|last: &Access| last.kind == AccessKind::Store);
+        step.accesses.len() >= ACCESSES_A_STEP
+            || self.accessed_at.contains(&pc)
+            || has_stored && op.access_kind() == AccessKind::Load
     }
 
     fn note_exchanged(&mut self, moment: &Moment) {
@@ -213,7 +204,7 @@ impl Tape {
                 element_bytes: buffer.element_bytes,
                 number_type: buffer.number_type,
                 parameter: None,
-                initial: Self::read(
+                initial: read(
                     buffer,
                     buffer.base(),
                     if is_whole { buffer.bytes() } else { 0 },
@@ -221,23 +212,6 @@ impl Tape {
             });
             self.buffers.len() - 1
         })
-    }
-
-    pub fn read(buffer: &memory::Buffer, address: u64, bytes: u64) -> Bytes {
-        let start: u64 = address - buffer.base();
-        // Only the checker has shared memory keep track of what is written.
-        let is_fresh = |offset: u64| {
-            buffer.space == Space::Shared
-                && !buffer.tracks_writes()
-                && buffer.load(offset & !3, 4) == POISON.into()
-        };
-        let byte = |offset: u64| {
-            (offset < buffer.bytes()
-                && buffer.is_any_written(offset..offset + 1)
-                && !is_fresh(offset))
-            .then(|| buffer.load(offset, 1) as u8)
-        };
-        (start..start + bytes).map(byte).collect()
     }
 
     /// `uses` are all of one buffer. `pcs` are the access's own and the one that is blamed for it.
@@ -293,15 +267,4 @@ impl Tape {
             step.accesses.push(access);
         }
     }
-}
-
-/// Code that has no line of its own goes with the nearest line before it.
-fn location_of<'m>(moment: &Moment<'m>) -> &'m Location {
-    const REACH: usize = 64;
-    let place: (Pc, u32) = (moment.pc, moment.registers.frame);
-    let pc: usize =
-        (moment.program).blamed(moment.registers, place, lanes::first(moment.active)) as usize;
-    let mut before = moment.program.origins[..=pc].iter().rev().take(REACH);
-    let with_source = before.find(|origin| origin.location.source.is_some());
-    &with_source.unwrap_or(&moment.program.origins[pc]).location
 }

@@ -31,9 +31,7 @@ impl Lab<'_> {
         size: usize,
         mut attempt: impl FnMut(&Trial) -> Result<Verdict>,
     ) -> Result<()> {
-        if self.is_passed_over(case) {
-            return Ok(());
-        }
+        self.before_case(case);
         let first_row = self.report.borrow().rows.len();
         for _ in 0..if self.is_bench() { bench::ROUNDS } else { 1 } {
             for (place, (variant, language, kernels)) in (first_row..).zip(self.entrants(variants))
@@ -47,23 +45,7 @@ impl Lab<'_> {
                 }
             }
         }
-        Ok(())
-    }
-
-    /// A trace is of one case.
-    fn is_passed_over(&self, case: &str) -> bool {
-        let Some(tracing) = &self.session.tracing else {
-            return false;
-        };
-        let mut report: RefMut<Report> = self.report.borrow_mut();
-        if !report.cases.iter().any(|known: &String| known == case) {
-            report.cases.push(case.to_owned());
-        }
-        report.launches > 0
-            || tracing
-                .case
-                .as_ref()
-                .is_some_and(|chosen: &String| chosen != case)
+        self.after_case(case)
     }
 
     fn entrants(&self, variants: &[&str]) -> Vec<(&Variant, Language, &Kernels)> {

@@ -7,6 +7,7 @@ mod session;
 mod settings;
 mod sum;
 mod timing;
+mod tracing;
 mod trial;
 mod verdict;
 
@@ -20,10 +21,11 @@ use warpwise_emulator::Tools;
 
 pub use lesson::{Course, Knob, Lesson, Variant, Workload};
 pub use report::{Outcome, Report, Row};
-pub use session::{Session, Tracing};
+pub use session::Session;
 pub use settings::Settings;
 pub use sum::{ExactSum, roundings_in_grid};
 pub use timing::{micros_since, once as time_by_events};
+pub use tracing::Tracing;
 pub use trial::Trial;
 pub use verdict::Verdict;
 

@@ -18,7 +18,7 @@ pub struct Report {
     pub files: Vec<PathBuf>,
     /// The names of those that it launched on the emulator.
     pub kernels: Vec<String>,
-    /// Those that it offered to a session that traces.
+    /// Those that a session that traces has passed over.
     pub cases: Vec<String>,
     /// How many launches its trials made on the emulator.
     pub launches: u64,

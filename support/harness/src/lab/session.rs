@@ -2,8 +2,8 @@ use std::cell::RefCell;
 
 use anyhow::Result;
 use warpwise::{Gpu, Kernels, Ptx};
-use warpwise_emulator::trace::Plan;
 
+use super::tracing::{Traced, Tracing};
 use super::{Lab, Lesson, Report, Settings};
 use crate::bench::Bench;
 use crate::device::{Device, explain};
@@ -26,13 +26,6 @@ pub struct Session {
     pub tracing: Option<Tracing>,
 }
 
-/// A session that traces ends each lesson's trials after the first that launches a kernel.
-pub struct Tracing {
-    pub plan: Plan,
-    /// The only case to try.
-    pub case: Option<String>,
-}
-
 impl Session {
     /// A lesson's failure goes into its report, so that the others still run. Only bad input is
     /// an error here.
@@ -44,6 +37,7 @@ impl Session {
         let mut report = report.into_inner();
         match outcome {
             Err(error) if error.is::<BadInput>() => return Err(error),
+            Err(error) if error.is::<Traced>() => {}
             Err(error) => report.failure = Some(format!("{error:#}")),
             Ok(()) => {}
         }
@@ -62,11 +56,6 @@ impl Session {
                 kernels.push((language, self.load(gpu, lesson, language)?));
             }
         }
-        gpu.driver().trace(
-            self.tracing
-                .as_ref()
-                .map(|tracing: &Tracing| tracing.plan.clone()),
-        );
         let lab: Lab = Lab {
             gpu,
             settings: &self.settings,

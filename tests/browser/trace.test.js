@@ -74,6 +74,9 @@ test("sectors and banks, and choosing a warp", async (t) => {
   assert.match(await text(tiled, "#accesses"), /31 bank conflicts/);
   assert.deepEqual(await texts(tiled, ".banks .used"), ["32"]);
   assert.deepEqual((await texts(tiled, ".chip.load span")).slice(0, 3), ["3", "35", "67"]);
+
+  await buffer(tiled, "input").getByText("Earlier cells").click();
+  assert.match(await text(tiled, ".writers"), /input\[767\] holds 767\. That came from the host\./);
 });
 
 // Block 0 reads partials[1], which is 7, before block 1 writes 1 there. Only block 9 was asked for.

@@ -5,21 +5,20 @@ import { cellAfter, historyOf, trace, upTo } from "./replay.js";
 import { blockName, briefly, cellName, counted, inFull, indexName, threadName } from "./words.js";
 
 /** Of one buffer. More would make each step slow. */
-const MOST_CELLS = 1024;
+const CELLS_A_PAGE = 256;
 const MOST_WRITES = 4;
 const TAGS = { load: "R", store: "W", atomic: "A" };
 
-/** The cells that are known, or as many as fit around those in use. @param {number} buffer @param {View} view */
-function cellsToShow(buffer, view) {
+/** Of the cells that are known, the page with the one that matters now, and a cell of each page beside it. @param {number} buffer @param {View} view */
+function pageOf(buffer, view) {
   const step = trace.steps[view.step];
   const known = new Set([...upTo(trace.buffers[buffer].initial.length), ...historyOf(buffer, step.block).keys()]);
   const cells = [...known].toSorted((a, b) => a - b);
-  const isIt = (/** @type {Access} */ access) => access.buffer === buffer;
+  const isIt = (/** @type {{ buffer: number | null }} */ one) => one.buffer === buffer;
   const latest = trace.steps.findLast((one, at) => at <= view.step && one.accesses.some(isIt));
-  const wanted = view.cell?.buffer === buffer ? view.cell.cell : (latest?.accesses.find(isIt)?.cells[0] ?? 0);
-  const middle = cells.indexOf(wanted);
-  const start = middle < MOST_CELLS ? 0 : Math.min(middle - (middle % (MOST_CELLS / 2)), cells.length - MOST_CELLS);
-  return cells.slice(start, start + MOST_CELLS);
+  const wanted = [view.cell, view.finding].find((one) => one && isIt(one))?.cell ?? latest?.accesses.find(isIt)?.cells[0] ?? 0;
+  const start = Math.floor(Math.max(0, cells.indexOf(wanted)) / CELLS_A_PAGE) * CELLS_A_PAGE;
+  return { numbers: cells.slice(start, start + CELLS_A_PAGE), earlier: cells[start - 1], later: cells[start + CELLS_A_PAGE] };
 }
 
 /** @param {number} buffer @param {number} cell @param {View} view @param {Change} change */
@@ -59,7 +58,7 @@ function drawWriters(buffer, cell, now, change) {
   const element = make(
     "div",
     "writers",
-    make("p", "", make("code", "", cellName(buffer, cell)), value === null ? " was never written: on a GPU it holds garbage." : ` holds ${value}.`, isFromElsewhere && ` That came from ${source}.`),
+    make("p", "", make("code", "", cellName(buffer, cell)), value === null ? " was never written: on a GPU it holds garbage." : ` holds ${inFull(value)}.`, isFromElsewhere && ` That came from ${source}.`),
     make("ol", "", ...writes.slice(0, MOST_WRITES).map(write)),
     writes.length > MOST_WRITES && make("p", "quiet", `Before those came ${counted(writes.length - MOST_WRITES, "more write")}.`),
   );
@@ -79,7 +78,7 @@ function moveAmong(event, cells) {
 /** @param {number} buffer @param {View} view @param {Change} change */
 function drawBuffer(buffer, view, change) {
   const { name, space, type, type_is_guess, cells: length } = trace.buffers[buffer];
-  const numbers = cellsToShow(buffer, view);
+  const { numbers, earlier, later } = pageOf(buffer, view);
   const cells = numbers.map((cell) => drawCell(buffer, cell, view, change));
   if (cells[0]) cells[0].tabIndex = 0;
   const box = make("div", "grid cells", ...cells);
@@ -91,7 +90,10 @@ function drawBuffer(buffer, view, change) {
   ];
   const heading = make("h3", "", make("code", "", name), make("small", "", facts.join(" · ")));
   const writers = view.cell?.buffer === buffer && drawWriters(buffer, view.cell.cell, view.step, change);
-  return { box, element: make("div", "buffer", heading, box, writers) };
+  const turn = (/** @type {string} */ label, /** @type {number | undefined} */ cell) =>
+    cell !== undefined && button(`${label} ${buffer}`, "link", () => change({ cell: { buffer, cell } }), label);
+  const pages = make("div", "heading", turn("Earlier cells", earlier), turn("Later cells", later));
+  return { box, element: make("div", "buffer", heading, box, pages, writers) };
 }
 
 /** @param {View} view @param {Change} change */

@@ -62,11 +62,15 @@ export function indexName(buffer, cell) {
 /** @param {number} buffer @param {number} cell */
 export const cellName = (buffer, cell) => trace.buffers[buffer].name + indexName(buffer, cell);
 
+/** What the emulator has in memory that was never written, as `u32`, `i32` and `f32`. @type {Value[]} */
+const POISON = [0xcdcd_cdcd, 0xcdcd_cdcd | 0, -431_602_080];
+
 /** @param {Value} value */
-export const inFull = (value) => `${value ?? "garbage"}`;
+export const inFull = (value) => (POISON.includes(value) ? `garbage (${value})` : `${value ?? "garbage"}`);
 
 /** In about six characters. @param {Value} value */
 export function briefly(value) {
+  if (POISON.includes(value)) return "junk";
   if (value === 0xffff_ffff) return "max";
   const text = `${value ?? "?"}`;
   const number = Number(text);

@@ -150,7 +150,8 @@ fn a_later_launch_has_the_names_that_it_was_given() {
         record["buffers"].clone()
     };
     assert_eq!(buffers(1)[0]["initial"], json!(Vec::from_iter(1..=10)));
-    assert_eq!(buffers(2)[0]["initial"], json!([55]));
+    // The second adds up a sum from each thread of the first.
+    assert_eq!(buffers(2)[0]["cells"], 256);
 }
 
 #[test]
@@ -179,7 +180,7 @@ fn every_variant_that_launches_a_kernel_has_a_small_trace() {
     let desk = Desk::new();
     for lesson in all(&desk.exactly("list --json").json()["lessons"]) {
         for variant in all(&lesson["variants"]) {
-            let [lesson, variant] = [lesson, variant].map(|one| one["name"].as_str().unwrap());
+            let [lesson, variant] = [&lesson["name"], variant].map(|name| name.as_str().unwrap());
             for language in ["rust", "c"] {
                 let arguments =
                     format!("trace {lesson} --variant {variant} --language {language} --json");

@@ -26,4 +26,5 @@ mod scans;
 mod show;
 mod softmax;
 mod tools;
+mod trace;
 mod undefined;

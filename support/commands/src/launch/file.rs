@@ -6,10 +6,10 @@ use anyhow::Result;
 use warpwise_ptx::{Function, Module, StateSpace, Statement, Type};
 
 use super::names::{self, bare, plain_name};
-use super::value::Value;
 use crate::sources::Sources;
 use warpwise_harness::error::bad_input;
 use warpwise_harness::input;
+use warpwise_values::Value;
 
 const MOST_BYTES: usize = 64 << 20;
 

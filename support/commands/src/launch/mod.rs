@@ -1,12 +1,9 @@
 //! `launch`: one kernel of anyone's PTX, with its arguments from the command line.
 
-mod element;
 mod fault;
 mod file;
-mod memory;
 mod names;
 pub mod outcome;
-mod value;
 
 use std::ffi::OsStr;
 
@@ -20,14 +17,13 @@ use warpwise_harness::error::bad_input;
 use warpwise_harness::folder::Folder;
 use warpwise_harness::progress::Progress;
 use warpwise_ptx::Function;
+use warpwise_values::{Inputs, Memory, Value};
 
 use crate::cli::LaunchArguments;
-use crate::terminal::{print, print_json};
+use crate::terminal::{print, print_json, warn};
 use crate::{device, report};
 use file::PtxFile;
-use memory::Memory;
 use outcome::{Outcome, SHOWN_AS_TEXT};
-use value::Value;
 
 /// A launch, as far as it can be understood without a device.
 struct Request<'a> {
@@ -72,9 +68,13 @@ fn open_device(arguments: &LaunchArguments) -> Result<Gpu> {
 impl<'a> Request<'a> {
     fn new(arguments: &'a LaunchArguments, file: &'a PtxFile) -> Result<Self> {
         let kernel = file.kernel(&arguments.kernel)?;
+        let mut inputs: Inputs = Inputs::default();
         let mut values = Vec::new();
         for (number, text) in (1..).zip(&arguments.arg) {
-            values.push(Value::parse(text).map_err(|why| bad_input!("argument {number}: {why}"))?);
+            values.push(
+                Value::parse(text, &mut inputs)
+                    .map_err(|why| bad_input!("argument {number}: {why}"))?,
+            );
         }
         file::check_types(kernel, &values)?;
 
@@ -86,9 +86,12 @@ impl<'a> Request<'a> {
             if symbols.iter().any(|(earlier, _)| *earlier == name) {
                 return Err(bad_input!("the symbol {name} is given twice"));
             }
-            let value =
-                Value::parse(value).map_err(|why| bad_input!("the symbol {name}: {why}"))?;
+            let value = Value::parse(value, &mut inputs)
+                .map_err(|why| bad_input!("the symbol {name}: {why}"))?;
             symbols.push((name, value));
+        }
+        for note in &inputs.notes {
+            warn(format!("note: {note}"));
         }
         Ok(Self {
             arguments,

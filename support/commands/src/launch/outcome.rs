@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::PathBuf;
 
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 use serde_json::Value;
 use warpwise_emulator::{Element, Finding, FindingKind, Profile, Space};
+use warpwise_values::Contents;
 
-use super::memory::Contents;
 use crate::report::{columns, costs, counted, diagnostic, grouped, json, one_line, text};
 use crate::sources::Sources;
 
@@ -47,7 +47,7 @@ struct Document<'a> {
 
 impl Outcome {
     pub fn note_unwritten(&mut self) {
-        let notes = self.buffers.iter().filter_map(Contents::note_unwritten);
+        let notes = self.buffers.iter().filter_map(note_unwritten);
         self.notes.extend(notes);
     }
 
@@ -78,10 +78,7 @@ impl Outcome {
 
     pub fn to_text(&self, sources: Sources, was_checked: bool) -> String {
         let contents = self.buffers.iter().chain(&self.symbols);
-        let mut parts = vec![
-            harmless(&self.printed),
-            columns(contents.map(Contents::cells)),
-        ];
+        let mut parts = vec![harmless(&self.printed), columns(contents.map(cells))];
         if let Some(profile) = &self.profile {
             parts.push(costs::kernel(profile, sources) + &text::written(&self.files));
             parts.push(costs::legend());
@@ -122,57 +119,44 @@ fn harmless(printed: &str) -> String {
     printed.lines().map(line).collect::<Vec<_>>().join("\n")
 }
 
-impl Contents {
-    fn elements(&self) -> impl Iterator<Item = &[u8]> {
-        self.bytes.chunks_exact(self.element.bytes)
-    }
-
-    fn note_unwritten(&self) -> Option<Finding> {
-        let first: Element = Element {
-            space: Space::Global,
-            buffer: self.name.clone(),
-            address: 0,
-            index: self.unwritten.first()?.start as i64,
-            length: self.len as u64,
-            element_bytes: self.element.bytes as u32,
-        };
-        let runs = self.unwritten.iter();
-        let count: u64 = runs.map(|run: &Range<u64>| run.end - run.start).sum();
-        let message: String = format!(
-            "`{}` has {} that {} never written, from `{first}` on",
-            self.name,
-            counted(count, "element"),
-            if count == 1 { "was" } else { "were" },
-        );
-        let cure: &str = "on a GPU they hold garbage: if they are results, launch enough blocks \
+fn note_unwritten(buffer: &Contents) -> Option<Finding> {
+    let first: Element = Element {
+        space: Space::Global,
+        buffer: buffer.name.clone(),
+        address: 0,
+        index: buffer.unwritten.first()?.start as i64,
+        length: buffer.len as u64,
+        element_bytes: buffer.element.bytes as u32,
+    };
+    let runs = buffer.unwritten.iter();
+    let count: u64 = runs.map(|run: &Range<u64>| run.end - run.start).sum();
+    let message: String = format!(
+        "`{}` has {} that {} never written, from `{first}` on",
+        buffer.name,
+        counted(count, "element"),
+        if count == 1 { "was" } else { "were" },
+    );
+    let cure: &str = "on a GPU they hold garbage: if they are results, launch enough blocks \
             to cover them, or loop over the grid";
-        Some(Finding {
-            element: Some(first),
-            ..Finding::new(FindingKind::NeverWritten, message, cure)
-        })
-    }
-
-    fn cells(&self) -> [String; 3] {
-        let mut values: Vec<String> = self.elements().map(self.element.to_text).collect();
-        let unwritten = self.unwritten.iter().cloned().flatten();
-        for index in unwritten.take_while(|&index: &u64| index < SHOWN_AS_TEXT as u64) {
-            values[index as usize] = UNWRITTEN.into();
-        }
-        let are_short = values.iter().all(|value| value.len() <= 4);
-        let lines = values.chunks(if are_short { 16 } else { 8 });
-        let mut lines: Vec<_> = lines.map(|line| line.join(", ")).collect();
-        if values.len() < self.len {
-            let more = grouped(self.len - values.len());
-            lines.push(format!("… and {more} more, which --json shows"));
-        }
-        let kind = format!("{}[{}]", self.element.name, self.len);
-        [one_line(&self.name), kind, lines.join(",\n")]
-    }
+    Some(Finding {
+        element: Some(first),
+        ..Finding::new(FindingKind::NeverWritten, message, cure)
+    })
 }
 
-/// One element at a time, since a tree of JSON values would be many times the buffer's size.
-impl Serialize for Contents {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.elements().map(self.element.to_json))
+fn cells(buffer: &Contents) -> [String; 3] {
+    let mut values: Vec<String> = buffer.elements().map(buffer.element.to_text).collect();
+    let unwritten = buffer.unwritten.iter().cloned().flatten();
+    for index in unwritten.take_while(|&index: &u64| index < SHOWN_AS_TEXT as u64) {
+        values[index as usize] = UNWRITTEN.into();
     }
+    let are_short = values.iter().all(|value| value.len() <= 4);
+    let lines = values.chunks(if are_short { 16 } else { 8 });
+    let mut lines: Vec<_> = lines.map(|line| line.join(", ")).collect();
+    if values.len() < buffer.len {
+        let more = grouped(buffer.len - values.len());
+        lines.push(format!("… and {more} more, which --json shows"));
+    }
+    let kind = format!("{}[{}]", buffer.element.name, buffer.len);
+    [one_line(&buffer.name), kind, lines.join(",\n")]
 }

@@ -6,36 +6,58 @@ use anyhow::Result;
 use cust::memory::DeviceBuffer;
 use cust::module::Module;
 
-use super::element::Element;
-use super::value::{Array, Value};
-use crate::report::grouped;
 use warpwise::Gpu;
 use warpwise::internal::Region;
 use warpwise_emulator::Device;
 use warpwise_harness::error::bad_input;
 use warpwise_ptx::Type;
+use warpwise_words::grouped;
 
-/// An array is filled in pieces of about this size, so that the host never holds all of it.
-const PIECE_BYTES: usize = 1 << 20;
+use crate::array::Array;
+use crate::contents::Contents;
+use crate::element::Element;
+use crate::value::Value;
+
+/// An array is filled this many elements at a time, so that the host never holds all of it.
+const PIECE: usize = 1 << 18;
 
 /// What a launch can change.
 pub struct Memory<'a> {
     gpu: &'a Gpu,
     /// In C an empty buffer is a null pointer, as from `cudaMalloc`.
     is_for_rust: bool,
-    buffers: Vec<(String, &'static Element, DeviceBuffer<u8>)>,
-    symbols: Vec<(String, &'static Element, Region<'a>)>,
+    buffers: Vec<(Label, DeviceBuffer<u8>)>,
+    symbols: Vec<(Label, Region<'a>)>,
 }
 
-/// A buffer or a symbol, as it is after the launch.
-pub struct Contents {
-    pub name: String,
-    pub element: &'static Element,
-    /// In elements. `bytes` may hold only the first of them.
-    pub len: usize,
-    pub bytes: Vec<u8>,
-    /// The runs of elements that nothing has written. Only the emulator knows of any.
-    pub unwritten: Vec<Range<u64>>,
+/// What is needed to make sense of a stretch of memory.
+struct Label {
+    name: String,
+    element: &'static Element,
+    shape: Vec<usize>,
+}
+
+impl Label {
+    fn new(name: &str, array: &Array) -> Self {
+        Self {
+            name: name.to_owned(),
+            element: array.element,
+            shape: array.shape.clone(),
+        }
+    }
+
+    fn read(&self, region: Region, most: usize) -> Result<Contents> {
+        Ok(Contents {
+            name: self.name.clone(),
+            element: self.element,
+            shape: self.shape.clone(),
+            len: region.len() / self.element.bytes,
+            bytes: region
+                .first(most.saturating_mul(self.element.bytes))
+                .read()?,
+            unwritten: Vec::new(),
+        })
+    }
 }
 
 impl<'a> Memory<'a> {
@@ -89,9 +111,9 @@ impl<'a> Memory<'a> {
         // SAFETY: it goes to no launcher.
         let buffer: DeviceBuffer<u8> = unsafe {
             self.gpu
-                .named_buffer(name, array.bytes, array.element.bytes)
+                .named_buffer(name, array.size_in_bytes(), array.element.bytes)
         }?;
-        fill(Region::of_buffer(&buffer), &array.pattern)?;
+        fill(Region::of_buffer(&buffer), array)?;
         let start: u64 = buffer.as_device_ptr().as_raw();
         if let Some(ty) = Type::from_name(&array.element.name.replace('i', "s")) {
             (self.gpu.driver())
@@ -101,7 +123,7 @@ impl<'a> Memory<'a> {
             0 if self.is_for_rust => Region::of_buffer(&buffer).as_argument(),
             offset => (start + offset as u64).to_le_bytes().into(),
         };
-        self.buffers.push((name.to_owned(), array.element, buffer));
+        self.buffers.push((Label::new(name, array), buffer));
         Ok(pointer)
     }
 
@@ -113,19 +135,17 @@ impl<'a> Memory<'a> {
         name: &str,
         value: &Value,
     ) -> Result<()> {
-        let (element, len, pattern) = match value {
+        let array: &Array = match value {
             Value::Array(array) if array.offset > 0 => {
                 return Err(bad_input!(
                     "the symbol {name} is given its contents, so +N has no meaning; for a pointer, put the buffer in {{}}"
                 ));
             }
-            Value::Array(array) => (array.element, array.bytes, array.pattern.clone()),
-            Value::Scalar(element, bytes) => (*element, bytes.len(), bytes.clone()),
-            Value::Struct(_) => {
-                let bytes = self.place(name, value)?;
-                (Element::BYTE, bytes.len(), bytes)
-            }
+            Value::Array(array) => array,
+            Value::Scalar(element, bytes) => &Array::listed(element, bytes.clone()),
+            Value::Struct(_) => &Array::listed(Element::BYTE, self.place(name, value)?),
         };
+        let len: usize = array.size_in_bytes();
         let region = Region::of_variable(module, variable)?;
         if len > region.len() {
             let (room, len) = (grouped(region.len()), grouped(len));
@@ -133,35 +153,31 @@ impl<'a> Memory<'a> {
                 "the symbol {name} has {room} bytes, too few for {len}"
             ));
         }
-        fill(region.first(len), &pattern)?;
+        fill(region.first(len), array)?;
         self.symbols
-            .push((name.to_owned(), element, region.first(len)));
+            .push((Label::new(name, array), region.first(len)));
         Ok(())
     }
 
     /// Up to `most` elements of each buffer, and then of each symbol.
     pub fn read_back(&self, most: usize) -> Result<(Vec<Contents>, Vec<Contents>)> {
-        let read = |name: &String, element: &'static Element, region: Region| {
-            Ok(Contents {
-                name: name.clone(),
-                element,
-                len: region.len() / element.bytes,
-                bytes: region.first(most.saturating_mul(element.bytes)).read()?,
-                unwritten: Vec::new(),
-            })
-        };
-        let buffers = self.buffers.iter().map(|(name, element, buffer)| {
-            let start: u64 = buffer.as_device_ptr().as_raw();
-            let unwritten: Option<Vec<Range<u64>>> = (self.gpu.driver())
-                .on_emulated_device(|device: &mut Device| device.unwritten_elements(start).ok())
-                .flatten();
-            read(name, element, Region::of_buffer(buffer)).map(|contents: Contents| Contents {
-                unwritten: unwritten.unwrap_or_default(),
-                ..contents
-            })
-        });
-        let symbols =
-            (self.symbols.iter()).map(|(name, element, region)| read(name, element, *region));
+        let buffers = self
+            .buffers
+            .iter()
+            .map(|(label, buffer): &(Label, DeviceBuffer<u8>)| {
+                let start: u64 = buffer.as_device_ptr().as_raw();
+                let unwritten: Option<Vec<Range<u64>>> = (self.gpu.driver())
+                    .on_emulated_device(|device: &mut Device| device.unwritten_elements(start).ok())
+                    .flatten();
+                label
+                    .read(Region::of_buffer(buffer), most)
+                    .map(|contents: Contents| Contents {
+                        unwritten: unwritten.unwrap_or_default(),
+                        ..contents
+                    })
+            });
+        let symbols = (self.symbols.iter())
+            .map(|(label, region): &(Label, Region)| label.read(*region, most));
         Ok((
             buffers.collect::<Result<_>>()?,
             symbols.collect::<Result<_>>()?,
@@ -169,14 +185,13 @@ impl<'a> Memory<'a> {
     }
 }
 
-/// With no pattern nothing is written, so the checker knows the memory to be uninitialised.
-fn fill(region: Region, pattern: &[u8]) -> Result<()> {
-    if pattern.is_empty() {
-        return Ok(());
-    }
-    let piece = pattern.repeat(PIECE_BYTES.min(region.len()).div_ceil(pattern.len()).max(1));
-    for offset in (0..region.len()).step_by(piece.len()) {
-        region.write(offset, &piece[..piece.len().min(region.len() - offset)])?;
+/// Nothing is written for an uninitialised array, so the checker knows it to be so.
+fn fill(region: Region, array: &Array) -> Result<()> {
+    for start in (0..array.len).step_by(PIECE) {
+        let Some(piece) = array.bytes_of(start..array.len.min(start + PIECE)) else {
+            break;
+        };
+        region.write(start * array.element.bytes, &piece)?;
     }
     Ok(())
 }

@@ -82,7 +82,9 @@ fn run(lab: &Lab) -> Result<()> {
         "heat.png",
         &picture::from_pixels(&pixels, sources.width, sources.height),
     )?;
-    lab.save_animation("heat.gif", animation)
+    let marks: [&str; 3] = ["0, cold", "0.5", "hot, 1"];
+    let key: image::RgbImage = picture::colour_key("temperature", marks, reference::colour);
+    lab.save_animation("heat.gif", animation.with_footer(&key))
 }
 
 /// Whether `tuned` needs few tiles, or has the plate in a quarter of their cores.

@@ -90,7 +90,7 @@ fn run(lab: &Lab) -> Result<()> {
         let panels = [
             ("Rust", &rust),
             ("CUDA C", &c),
-            ("Difference (grey: by 1, red: by more)", &difference),
+            ("Difference: grey by 1, red by more", &difference),
         ];
         lab.save("ray-tracer-comparison.png", &picture::sheet(&panels))?;
     }

@@ -8,6 +8,7 @@ mod links;
 mod marker;
 mod mdbook;
 mod page;
+mod pasting;
 mod warpwise;
 
 use std::env;
@@ -74,6 +75,7 @@ fn make(
     let mut problems = Vec::new();
     for page in &pages {
         problems.extend(page::update(&sources, page)?);
+        problems.extend(pasting::problems(page, &files::read(root, page)?));
     }
     problems.extend(coverage::lessons(root, &lessons)?);
     problems.extend(coverage::summary(root)?);

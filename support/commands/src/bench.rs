@@ -45,9 +45,11 @@ pub fn bench(course: Course, arguments: &LessonArguments) -> Result<bool> {
     for lesson in lessons {
         let mut report = measure(&mut session, lesson, &arguments.settings)?;
         text::warn_of_failure(&report, Sources::Embedded(course.files));
-        if let Some(chart) = report::time_chart(&setting, &speeds::bars(&report)) {
-            let name = speeds::chart_name(lesson.name);
-            report.files.push(session.folder.save_png(&name, &chart)?);
+        for bars in speeds::charts(&report) {
+            if let Some(chart) = report::time_chart(&setting, &bars) {
+                let name: String = speeds::chart_name(&bars);
+                report.files.push(session.folder.save_png(&name, &chart)?);
+            }
         }
         if !arguments.json {
             print(speeds::lesson(&report))?;

@@ -162,13 +162,16 @@ pub struct LaunchArguments {
     #[arg(long, value_name = "BYTES", default_value = "0")]
     pub shared: u32,
     /// One for each parameter: i32=5, f32[]=1,2,3, f32[]=@FILE, f32[256]=0 (filled), f32[256]
-    /// (uninitialised), f32[256]+3=0 (a pointer to element 3), or a struct {i32=5;f32=2}. A Rust
-    /// slice is a buffer and its u64 length
+    /// (uninitialised), u8[480,640] (with a shape), f32[256]=ramp, f32[256]=random(0..1,seed=1),
+    /// f32[256]+3=0 (a pointer to element 3), or a struct {i32=5;f32=2}. A Rust slice is a buffer
+    /// and its u64 length
     #[arg(long, value_name = "VALUE")]
     pub arg: Vec<OsString>,
     /// Set a __constant__ or __device__ variable, as in FILTER=f32[]=1,2,1
     #[arg(long, value_name = "NAME=VALUE")]
     pub symbol: Vec<OsString>,
+    #[command(flatten)]
+    pub results: ResultArguments,
     /// Run on the emulator, and report races and other mistakes
     #[arg(long)]
     pub check: bool,
@@ -183,6 +186,19 @@ pub struct LaunchArguments {
     /// Print one JSON document instead of text
     #[arg(long)]
     pub json: bool,
+}
+
+#[derive(Args)]
+pub struct ResultArguments {
+    /// Write a buffer to a .npy, .csv or .png file, as in pixels=out.png
+    #[arg(long, value_name = "NAME=FILE")]
+    pub save: Vec<OsString>,
+    /// Compare a buffer with a file, and end with status 1 if they differ
+    #[arg(long, value_name = "NAME=FILE")]
+    pub expect: Vec<OsString>,
+    /// How far an element may be from what is expected: 0.01, rel=1e-5, or abs=0.01,rel=1e-5
+    #[arg(long, value_name = "BOUNDS")]
+    pub tolerance: Option<warpwise_values::Tolerance>,
 }
 
 /// The width, height and depth of a grid or a block.

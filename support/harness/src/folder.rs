@@ -1,4 +1,4 @@
-//! The folder that pictures go to.
+//! The folder that pictures and other results go to.
 
 use std::fs;
 use std::io::{self, BufWriter, Write};
@@ -13,8 +13,8 @@ use crate::picture::Animation;
 
 pub struct Folder {
     path: PathBuf,
-    /// The user's own file, which no picture may replace.
-    input: Option<PathBuf>,
+    /// The user's own files, which nothing may replace.
+    inputs: Vec<PathBuf>,
 }
 
 impl Folder {
@@ -22,12 +22,18 @@ impl Folder {
     pub fn new(named: Option<&Path>, input: Option<&Path>) -> Result<Self> {
         let folder = Self {
             path: named.unwrap_or(Path::new("out")).to_owned(),
-            input: input.and_then(|input| input.canonicalize().ok()),
-        };
+            inputs: Vec::new(),
+        }
+        .keeping(input);
         if named.is_some() {
             folder.draft()?;
         }
         Ok(folder)
+    }
+
+    pub fn keeping(mut self, inputs: impl IntoIterator<Item: AsRef<Path>>) -> Self {
+        (self.inputs).extend(inputs.into_iter().flat_map(fs::canonicalize));
+        self
     }
 
     pub fn save_png(&self, name: &str, picture: &RgbImage) -> Result<PathBuf> {
@@ -43,13 +49,16 @@ impl Folder {
     }
 
     /// Writes a draft and renames it, so that a failure leaves an earlier file as it was.
-    fn save(
+    pub fn save(
         &self,
-        name: &str,
+        name: impl AsRef<Path>,
         write: impl FnOnce(&mut BufWriter<&fs::File>) -> Result<()>,
     ) -> Result<PathBuf> {
         let path = self.path.join(name);
-        if self.input.is_some() && self.input == path.canonicalize().ok() {
+        if path
+            .canonicalize()
+            .is_ok_and(|real: PathBuf| self.inputs.contains(&real))
+        {
             return Err(bad_input!(
                 "{} is the input, and would be overwritten; choose another --out",
                 path.display()

@@ -6,11 +6,11 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use os_str_bytes::OsStrBytesExt;
-use warpwise_words::{counted, grouped};
+use warpwise_words::grouped;
 
 use crate::element::Element;
 use crate::fill::Rule;
-use crate::inputs::Inputs;
+use crate::inputs::{Inputs, check_shape};
 
 #[derive(Clone)]
 pub struct Array {
@@ -78,7 +78,7 @@ impl Array {
         let (shape, len): (Vec<usize>, usize) = shape(element, sides)?;
         let sized = |fill: Fill| Self {
             element,
-            shape,
+            shape: shape.clone(),
             len,
             offset: 0,
             fill,
@@ -98,21 +98,23 @@ impl Array {
             ensure!(is_sized, "give a length in [], for it to be filled");
             return Ok(sized(Fill::Rule(rule?)));
         }
-        let bytes: Vec<u8> = match contents.strip_prefix('@') {
-            Some(path) => inputs.read(element, Path::new(path))?,
-            None => numbers(element, &contents.to_string_lossy())?,
-        };
-        match bytes.len() / element.bytes {
-            _ if !is_sized => Ok(Self::listed(element, bytes)),
-            1 => Ok(sized(Fill::Repeated(bytes))),
-            count => {
-                let count_in_words: String = counted(count as u64, "value");
-                ensure!(
-                    count == len,
-                    "the length is {len}, but there are {count_in_words}"
-                );
-                Ok(sized(Fill::Listed(bytes)))
+        let (bytes, found): (Vec<u8>, Vec<usize>) = match contents.strip_prefix('@') {
+            Some(path) => inputs.elements(element, Path::new(path), &shape)?,
+            None => {
+                let bytes: Vec<u8> = numbers(element, &contents.to_string_lossy())?;
+                let count: usize = bytes.len() / element.bytes;
+                (bytes, vec![count])
             }
+        };
+        if !is_sized {
+            Ok(Self {
+                shape: found,
+                ..Self::listed(element, bytes)
+            })
+        } else if bytes.len() == element.bytes {
+            Ok(sized(Fill::Repeated(bytes)))
+        } else {
+            check_shape(&shape, &found).map(|()| sized(Fill::Listed(bytes)))
         }
     }
 

@@ -1,6 +1,7 @@
 //! Whether a buffer holds what it should.
 
 use std::fmt;
+use std::str::FromStr;
 
 use crate::contents::Contents;
 use crate::element::Element;
@@ -10,6 +11,35 @@ use crate::element::Element;
 pub struct Tolerance {
     pub absolute: f64,
     pub relative: f64,
+}
+
+/// `0.01`, which is absolute; `abs=0.01`, `rel=1e-5`, or both with a comma.
+impl FromStr for Tolerance {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        const FORMS: &str = "expected 0.01, rel=1e-5 or abs=0.01,rel=1e-5, with no number below 0";
+        let (mut absolute, mut relative): (Option<f64>, Option<f64>) = (None, None);
+        for part in text.split(',') {
+            let (name, number): (&str, &str) = part.split_once('=').unwrap_or(("abs", part));
+            let number: f64 = number.trim().parse().or(Err(FORMS))?;
+            let bound: &mut Option<f64> = match name.trim() {
+                "abs" => &mut absolute,
+                "rel" => &mut relative,
+                _ => return Err(FORMS),
+            };
+            // A decimal comma, as in `rel=0,5`, must not read as two bounds.
+            let is_bare: bool = part != text && !part.contains('=');
+            if is_bare || bound.replace(number).is_some() || !(0.0..f64::INFINITY).contains(&number)
+            {
+                return Err(FORMS);
+            }
+        }
+        Ok(Self {
+            absolute: absolute.unwrap_or(0.0),
+            relative: relative.unwrap_or(0.0),
+        })
+    }
 }
 
 impl Tolerance {

@@ -19,6 +19,12 @@ pub struct Contents {
 }
 
 impl Contents {
+    /// As it would be asked for: `u8[480,640]`.
+    pub fn kind(&self) -> String {
+        let sides: Vec<String> = self.shape.iter().map(usize::to_string).collect();
+        format!("{}[{}]", self.element.name, sides.join(","))
+    }
+
     pub fn elements(&self) -> impl Iterator<Item = &[u8]> {
         self.bytes.chunks_exact(self.element.bytes)
     }

@@ -115,7 +115,10 @@ impl<'a> Memory<'a> {
         }?;
         fill(Region::of_buffer(&buffer), array)?;
         let start: u64 = buffer.as_device_ptr().as_raw();
-        if let Some(ty) = Type::from_name(&array.element.name.replace('i', "s")) {
+        // Compilers move a 16-bit float about as an integer.
+        if array.element.name != "f16"
+            && let Some(ty) = Type::from_name(&array.element.name.replace('i', "s"))
+        {
             (self.gpu.driver())
                 .on_emulated_device(|device: &mut Device| _ = device.declare_numbers(start, ty));
         }

@@ -115,3 +115,10 @@ fn what_nothing_wrote_is_wrong() {
         "`c[4]` (at [1, 1]) was never written, but should be 0"
     );
 }
+
+#[test]
+fn a_half_is_rounded_once() {
+    // 2049 lies between two halves.
+    assert_eq!(shown("f16[]=2049,2049.0000001,-inf"), "2048.0 2050.0 -inf");
+    assert!("f16=65520".parse::<Value>().is_err());
+}

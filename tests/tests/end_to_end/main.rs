@@ -10,6 +10,7 @@ mod findings;
 mod harness;
 mod kernels;
 mod launch;
+mod launch_files;
 mod launch_refusals;
 mod lessons;
 mod mistakes;

@@ -193,3 +193,34 @@ fn a_gpu_gets_the_same_launch_but_only_after_a_clean_check() {
         r#"{"last":"--check","gpu":{"last":"--device=0"}}"#
     );
 }
+
+#[test]
+fn a_mandelbrot_kernel_ends_as_a_picture_and_is_then_held_to_it() {
+    let learner = Learner::starting_in("rust");
+    for name in ["kernel.rs", "launch.txt"] {
+        fs::copy(
+            format!("fixtures/format-1/mandelbrot/{name}"),
+            learner.file(name),
+        )
+        .unwrap();
+    }
+    let page = fs::read_to_string("../docs/own-kernel.md").unwrap();
+    assert!(page.contains(&fs::read_to_string(learner.file("launch.txt")).unwrap()));
+    let path = learner.file("set.png");
+    learner.edit("launch.txt", "out/mandelbrot.png", path.to_str().unwrap());
+    assert_says(&learner.xtask(&TRY, 0), &["Wrote", "set.png"]);
+    let picture = image::open(path).unwrap().into_luma8();
+    assert_eq!(picture.dimensions(), (384, 256));
+    // -2 - i leaves at once, 0.5 + 0i at the fifth step, and 0 never.
+    assert_eq!(
+        [(0, 0), (320, 128), (256, 128)].map(|at| picture[at][0]),
+        [1, 5, 255]
+    );
+
+    learner.edit("launch.txt", "save", "tolerance 1\nexpect");
+    learner.edit("launch.txt", "u32=255 ", "u32=253 ");
+    assert_says(
+        &learner.xtask(&TRY, 1),
+        &["differs from", "is 253, but should be 255"],
+    );
+}

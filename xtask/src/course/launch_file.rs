@@ -30,6 +30,15 @@ pub struct Launch {
     /// Set a variable in constant or global memory, in place of all those in launch.txt
     #[arg(long, value_name = "NAME=VALUE")]
     symbol: Vec<OsString>,
+    /// Write a buffer to a .npy, .csv or .png file, in place of all those in launch.txt
+    #[arg(long, value_name = "NAME=FILE")]
+    save: Vec<OsString>,
+    /// Compare a buffer with a file, in place of all those in launch.txt
+    #[arg(long, value_name = "NAME=FILE")]
+    expect: Vec<OsString>,
+    /// How far an element may be from what is expected: 0.01, rel=1e-5, or abs=0.01,rel=1e-5
+    #[arg(long, value_name = "BOUNDS")]
+    tolerance: Option<String>,
 }
 
 impl Launch {
@@ -49,8 +58,11 @@ impl Launch {
                 "shared" => earlier = launch.shared.replace(value),
                 "arg" => launch.arg.push(value.into()),
                 "symbol" => launch.symbol.push(value.into()),
+                "save" => launch.save.push(value.into()),
+                "expect" => launch.expect.push(value.into()),
+                "tolerance" => earlier = launch.tolerance.replace(value),
                 _ => bail!(
-                    "line {number}: {setting:?} is none of kernel, grid, block, shared, arg and symbol"
+                    "line {number}: {setting:?} is none of kernel, grid, block, shared, arg, symbol, save, expect and tolerance"
                 ),
             }
             if is_empty {
@@ -74,6 +86,9 @@ impl Launch {
             shared: self.shared.or(stored.shared),
             arg: either(self.arg, stored.arg),
             symbol: either(self.symbol, stored.symbol),
+            save: either(self.save, stored.save),
+            expect: either(self.expect, stored.expect),
+            tolerance: self.tolerance.or(stored.tolerance),
         }
     }
 
@@ -84,6 +99,7 @@ impl Launch {
             ("grid", &self.grid),
             ("block", &self.block),
             ("shared", &self.shared),
+            ("tolerance", &self.tolerance),
         ] {
             options.extend(
                 value
@@ -91,7 +107,12 @@ impl Launch {
                     .map(|value: &String| option(name, value.as_ref())),
             );
         }
-        for (name, values) in [("arg", &self.arg), ("symbol", &self.symbol)] {
+        for (name, values) in [
+            ("arg", &self.arg),
+            ("symbol", &self.symbol),
+            ("save", &self.save),
+            ("expect", &self.expect),
+        ] {
             options.extend(values.iter().map(|value: &OsString| option(name, value)));
         }
         options

@@ -60,7 +60,7 @@ fn mean_of_neighbours(above: &[f64], row: &[f64], below: &[f64], means: &mut [f6
 }
 
 /// Red fills up first, then green, then blue.
-fn colour(temperature: f32) -> u32 {
+pub fn colour(temperature: f32) -> u32 {
     let level = 3 * (temperature.sqrt() * 255.0) as u32;
     let [r, g, b] = [0, 255, 510].map(|start| level.saturating_sub(start).min(255) as u8);
     u32::from_le_bytes([r, g, b, 255])

@@ -6,28 +6,31 @@ use warpwise_harness::picture::{Canvas, ink};
 
 const THREADS: i32 = 16;
 const ROUNDS: i32 = THREADS.ilog2() as i32;
-const CELL: (i32, i32) = (52, 22);
-const ROUND_HEIGHT: i32 = 62;
-const TREE_HEIGHT: i32 = ROUNDS * ROUND_HEIGHT + 84;
-const LEFT: i32 = 84;
+const CELL: (i32, i32) = (28, 22);
+const ROUND_HEIGHT: i32 = 58;
+const TREE_HEIGHT: i32 = ROUNDS * ROUND_HEIGHT + 100;
+const LEFT: i32 = 24;
 
 /// The cells `(to, from)` that a thread adds in a round, if it adds any.
 type Rule = fn(i32, i32) -> Option<(i32, i32)>;
 
-const TREES: [(&str, Rule); 3] = [
+const TREES: [(&str, &str, Rule); 3] = [
     (
-        "interleaved: the working threads are scattered, so every warp keeps running",
+        "interleaved",
+        "The working threads are scattered, so every warp keeps running.",
         |me, round| (me % (2 << round) == 0).then_some((me, me + (1 << round))),
     ),
     (
-        "strided: the first threads work, but on cells that are far apart",
+        "strided",
+        "The first threads work, but on cells that are far apart.",
         |me, round| {
             let cell = me * (2 << round);
             (cell < THREADS).then_some((cell, cell + (1 << round)))
         },
     ),
     (
-        "sequential: the first threads work, on cells that are side by side",
+        "sequential",
+        "The first threads work, on cells that are side by side.",
         |me, round| {
             let half = THREADS / (2 << round);
             (me < half).then_some((me, me + half))
@@ -36,16 +39,14 @@ const TREES: [(&str, Rule); 3] = [
 ];
 
 pub fn draw() -> RgbImage {
-    let mut canvas = Canvas::new(
-        LEFT + THREADS * CELL.0 + 16,
-        TREE_HEIGHT * TREES.len() as i32 + 30,
-    );
-    for (number, (title, rule)) in (0..).zip(TREES) {
-        canvas.heading((16, number * TREE_HEIGHT + 24), title);
-        draw_tree(&mut canvas, number * TREE_HEIGHT + 46, rule);
+    let mut canvas = Canvas::new(Canvas::LEGIBLE_WIDTH, TREE_HEIGHT * TREES.len() as i32 + 60);
+    for (number, (name, idea, rule)) in (0..).zip(TREES) {
+        canvas.heading((LEFT, number * TREE_HEIGHT + 24), name);
+        canvas.label((LEFT, number * TREE_HEIGHT + 46), idea);
+        draw_tree(&mut canvas, number * TREE_HEIGHT + 64, rule);
     }
-    let key = "Boxes are cells of shared memory. t3 is thread 3, which adds along the orange line. A barrier ends each round.";
-    canvas.label((LEFT, TREE_HEIGHT * TREES.len() as i32 + 10), key);
+    let key = "Boxes are cells of shared memory. t3 is thread 3, which adds along the orange line. Rounds are numbered on the left, and a barrier ends each.";
+    canvas.paragraph((LEFT, TREE_HEIGHT * TREES.len() as i32 + 12), key);
     canvas.0
 }
 
@@ -71,9 +72,9 @@ fn draw_tree(canvas: &mut Canvas, top: i32, rule: Rule) {
                 1,
                 ink::ORANGE,
             );
-            canvas.label_before((middle(to) - 5, below - 24), &format!("t{me}"));
+            canvas.label_before((middle(to) - 4, below - 10), &format!("t{me}"));
         }
-        canvas.label((16, below + CELL.1 / 2), &format!("round {}", round + 1));
+        canvas.label((8, below + CELL.1 / 2), &(round + 1).to_string());
         draw_cells(canvas, below, &sums, |cell| {
             additions.iter().any(|&(_, (to, _))| to == cell)
         });
@@ -88,7 +89,7 @@ fn draw_cells(canvas: &mut Canvas, top: i32, sums: &[i32], is_live: impl Fn(i32)
         } else {
             ink::GREY
         };
-        canvas.rectangle((left + 2, top), CELL.0 - 4, CELL.1, colour);
+        canvas.rectangle((left + 1, top), CELL.0 - 2, CELL.1, colour);
         if is_live(cell) {
             canvas.label_around((left + CELL.0 / 2, top + CELL.1 / 2), &sum.to_string());
         }

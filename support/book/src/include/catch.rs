@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail};
 use warpwise_source::Language;
 
 use super::code::select;
-use super::fenced;
+use super::{fenced, signatures};
 use crate::files;
 
 const CASES: &str = "tests/safety/catches";
@@ -27,8 +27,10 @@ pub fn render(root: &Path, lines: &[Vec<String>]) -> Result<String> {
     let [name] = &lines.concat()[..] else {
         bail!("expected the name of one mistake");
     };
-    let function =
-        |file: &str, language: Language| select(&files::read(root, file)?, language, &lines[0]);
+    let function = |file: &str, language: Language| {
+        let code: Result<String> = select(&files::read(root, file)?, language, &lines[0]);
+        code.map(|code: String| signatures::narrowed(&code, language))
+    };
     let c: String = function(IN_C[0], Language::C).or_else(|_| function(IN_C[1], Language::C))?;
     // Other tests find a line by its mark.
     let c: Vec<&str> = c

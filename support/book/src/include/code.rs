@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Context, Error, Result, bail};
 use warpwise_source::{Language, Lines};
 
-use super::fenced;
+use super::{fenced, signatures};
 use crate::files;
 
 /// Two languages stand side by side in the book. A git host drops the classes and stacks them.
@@ -22,7 +22,10 @@ pub fn render(root: &Path, selectors: &[Vec<String>]) -> Result<String> {
         let code = select(&files::read(root, file)?, language, words)
             .with_context(|| format!("in {file}"))?;
         let place = if file == last_file { "…" } else { file };
-        column.push(format!("// {place}\n{code}"));
+        column.push(format!(
+            "// {place}\n{}",
+            signatures::narrowed(&code, language)
+        ));
         last_file = file;
     }
     let [rust_block, c_block] =

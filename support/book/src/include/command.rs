@@ -4,6 +4,7 @@ use anyhow::{Context, Result, bail, ensure};
 use regex_lite::Regex;
 
 use super::fenced;
+use crate::pasting::PROGRAM;
 use crate::warpwise::Warpwise;
 
 /// Longer commands are broken before an option.
@@ -22,10 +23,8 @@ pub fn with_output(warpwise: &Warpwise, lines: &[Vec<String>]) -> Result<String>
             time.as_str()
         );
     }
-    Ok(fenced(
-        "text",
-        &format!("$ {}\n{printed}", as_typed(&lines[0])),
-    ))
+    let command: String = fenced("sh", &as_typed(&lines[0]));
+    Ok(format!("{command}\n\n{}", fenced("text", &printed)))
 }
 
 fn run(warpwise: &Warpwise, lines: &[Vec<String>]) -> Result<String> {
@@ -54,9 +53,10 @@ fn run(warpwise: &Warpwise, lines: &[Vec<String>]) -> Result<String> {
     Ok(shown.trim_end().to_owned() + if until.is_some() { "\n…" } else { "" })
 }
 
+/// The first word is `warpwise`, which is on no reader's path.
 pub fn as_typed(words: &[String]) -> String {
-    let mut phrases = vec![String::new()];
-    for word in words {
+    let mut phrases = vec![PROGRAM.to_owned()];
+    for word in &words[1..] {
         if word.starts_with("--") {
             phrases.push(String::new());
         }
@@ -80,7 +80,7 @@ pub fn as_typed(words: &[String]) -> String {
         text += &phrase;
         column += phrase.len();
     }
-    text.trim_start().to_owned()
+    text
 }
 
 #[cfg(test)]
@@ -98,6 +98,7 @@ mod tests {
         );
         let typed = as_typed(&words);
         assert!(typed.contains(" \\\n    --arg"));
-        assert_eq!(shlex::split(&typed.replace("\\\n", "")).unwrap(), words);
+        let arguments = typed.strip_prefix(PROGRAM).unwrap().replace("\\\n", "");
+        assert_eq!(shlex::split(&arguments).unwrap(), words[1..]);
     }
 }

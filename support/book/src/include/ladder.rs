@@ -51,6 +51,12 @@ fn with_times(lesson: &Lesson, case: Option<&str>, figures: &str, page: &str) ->
     }
 
     // As in the lesson's chart, the headline is the first case of the largest size.
+    let largest: Option<u64> = rows
+        .iter()
+        .filter_map(|row: &&Value| row["size"].as_u64())
+        .max();
+    let headline: Option<&Value> =
+        (rows.iter().copied()).find(|row: &&Value| row["size"].as_u64() == largest);
     rows.retain(|row| case.is_none_or(|case| row["case"] == case));
     let size = rows.iter().filter_map(|row| row["size"].as_u64()).max();
     let size = size.with_context(|| format!("no case `{}` was timed", case.unwrap_or_default()))?;
@@ -88,11 +94,17 @@ fn with_times(lesson: &Lesson, case: Option<&str>, figures: &str, page: &str) ->
         table +=
             &format!("\n| `{peer}` | [a peer]({method}#method), for comparison | – | {time} |");
     }
+    // Each other case of that size has a chart of its own.
+    let chart: String = match headline {
+        Some(row) if row["size"] == size && row["case"] != case => {
+            format!("{}-{case}", lesson.name)
+        }
+        _ => lesson.name.clone(),
+    };
     Ok(format!(
-        "{table}\n\n<sub>{}; case `{case}`, size {}. [All measured times]({results}#{}).</sub>",
+        "{table}\n\n<sub>{}; case `{case}`, size {}. [All measured times]({results}#{chart}).</sub>",
         cell(&device),
-        grouped(size),
-        lesson.name
+        grouped(size)
     ))
 }
 
@@ -129,11 +141,8 @@ mod tests {
         let table = ladder("Test GPU", None, &rows).unwrap();
         assert!(table.contains("| `slow` | a \\| b | 2.50\u{a0}ms | – |\n| `cub` |"));
         assert!(table.contains("size 2,048. [All measured times](../results/bench.md#sum)"));
-        assert!(
-            ladder("Test GPU", Some("odd"), &rows)
-                .unwrap()
-                .contains("| – | 4.0\u{a0}µs |")
-        );
+        let table = ladder("Test GPU", Some("odd"), &rows).unwrap();
+        assert!(table.contains("| – | 4.0\u{a0}µs |") && table.contains("bench.md#sum-odd)"));
     }
 
     #[test]

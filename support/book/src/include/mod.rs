@@ -8,6 +8,7 @@ mod gains;
 mod ladder;
 mod picture;
 mod ptx;
+mod signatures;
 
 use std::path::Path;
 

@@ -5,6 +5,7 @@ use std::fs;
 use std::io::Cursor;
 
 use anyhow::{Context, Result, bail, ensure};
+use gif::{ColorOutput, DecodeOptions, Frame};
 use png::{ColorType, Compression, Decoder, Encoder, Transformations};
 
 use super::{Sources, command};
@@ -19,25 +20,53 @@ pub fn render(sources: &Sources, page: &str, lines: &[Vec<String>]) -> Result<St
     };
     let out = sources.warpwise.run(words, 0)?.out;
     let fresh = fs::read(out.path().join(name)).with_context(|| format!("it writes no {name}"))?;
-    let fresh = Picture::decode(&fresh).with_context(|| format!("cannot read {name}"))?;
 
     // Pixels are compared, since another release of the encoder may give other bytes.
     let path = format!("docs/images/{name}");
     let kept = fs::read(sources.root.join(&path)).unwrap_or_default();
-    if !Picture::decode(&kept).is_ok_and(|kept| kept == fresh) {
+    let replacement: Option<Vec<u8>> = match name.ends_with(".gif") {
+        true => animation_unless_kept(fresh, &kept),
+        false => still_unless_kept(&fresh, &kept),
+    }
+    .with_context(|| format!("cannot read {name}"))?;
+    if let Some(bytes) = replacement {
         ensure!(
             sources.mode == Mode::Refresh,
             "{path} has drifted: run `cargo xtask book`"
         );
-        files::write(sources.root, &path, &fresh.encode()?)?;
+        files::write(sources.root, &path, &bytes)?;
     }
     let (link, typed) = (
         files::link(page, &path),
         command::as_typed(words).replace("\\\n    ", ""),
     );
+    let shown: &str = description.trim_end_matches('.');
     Ok(format!(
-        "[![{description}]({link})]({link})\n\n<sub>From `{typed}`</sub>"
+        "[![{shown}]({link})]({link})\n\n<sub>{shown}. From `{typed}`</sub>"
     ))
+}
+
+fn still_unless_kept(fresh: &[u8], kept: &[u8]) -> Result<Option<Vec<u8>>> {
+    let fresh: Picture = Picture::decode(fresh)?;
+    let is_kept: bool = Picture::decode(kept).is_ok_and(|kept: Picture| kept == fresh);
+    (!is_kept).then(|| fresh.encode()).transpose()
+}
+
+fn animation_unless_kept(fresh: Vec<u8>, kept: &[u8]) -> Result<Option<Vec<u8>>> {
+    let is_kept: bool = Some(frames(&fresh)?) == frames(kept).ok();
+    Ok((!is_kept).then_some(fresh))
+}
+
+/// Each frame's width and delay, and its pixels.
+fn frames(gif: &[u8]) -> Result<Vec<([u16; 2], Vec<u8>)>> {
+    let mut options: DecodeOptions = DecodeOptions::new();
+    options.set_color_output(ColorOutput::RGBA);
+    let mut frames: Vec<([u16; 2], Vec<u8>)> = Vec::new();
+    for frame in options.read_info(gif)? {
+        let frame: Frame = frame?;
+        frames.push(([frame.width, frame.delay], frame.buffer.into_owned()));
+    }
+    Ok(frames)
 }
 
 #[derive(Debug, PartialEq)]

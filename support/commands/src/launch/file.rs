@@ -103,7 +103,8 @@ pub fn check_types(kernel: &Function, values: &[Value]) -> Result<()> {
     }
     for (number, (param, value)) in (1..).zip(kernel.params.iter().zip(values)) {
         let (given, is_float) = match value {
-            Value::Scalar(element, _) => (element.name, element.is_float()),
+            // A 16-bit float is passed as an integer.
+            Value::Scalar(element, _) => (element.name, element.is_float() && element.bytes > 2),
             Value::Array(_) => ("a buffer", false),
             Value::Struct(_) => continue,
         };

@@ -1,9 +1,11 @@
 //! `launch`: one kernel of anyone's PTX, with its arguments from the command line.
 
+mod comparison;
 mod fault;
 mod file;
 mod names;
 pub mod outcome;
+mod results;
 
 use std::ffi::OsStr;
 
@@ -24,6 +26,7 @@ use crate::terminal::{print, print_json, warn};
 use crate::{device, report};
 use file::PtxFile;
 use outcome::{Outcome, SHOWN_AS_TEXT};
+use results::Results;
 
 /// A launch, as far as it can be understood without a device.
 struct Request<'a> {
@@ -36,11 +39,14 @@ struct Request<'a> {
 
 pub fn launch(arguments: &LaunchArguments) -> Result<bool> {
     let file = PtxFile::read(&arguments.file)?;
-    let request = Request::new(arguments, &file)?;
+    let mut inputs: Inputs = Inputs::default();
+    inputs.paths.push(file.path.into());
+    let request = Request::new(arguments, &file, &mut inputs)?;
     let folder = Folder::new(arguments.out.as_deref(), Some(file.path))?;
     let gpu = open_device(arguments)?;
 
-    let mut outcome = request.run(&gpu).map_err(explain)?;
+    let mut outcome = request.run(&gpu, &mut inputs).map_err(explain)?;
+    let folder: Folder = folder.keeping(inputs.paths.iter().chain(&outcome.files));
     for finding in outcome.findings.iter_mut().chain(&mut outcome.notes) {
         file.sources().name_shared_array(finding);
     }
@@ -56,7 +62,7 @@ pub fn launch(arguments: &LaunchArguments) -> Result<bool> {
     } else {
         print(outcome.to_text(file.sources(), arguments.check))?;
     }
-    Ok(outcome.findings.is_empty())
+    Ok(outcome.findings.is_empty() && outcome.is_as_expected())
 }
 
 fn open_device(arguments: &LaunchArguments) -> Result<Gpu> {
@@ -66,14 +72,12 @@ fn open_device(arguments: &LaunchArguments) -> Result<Gpu> {
 }
 
 impl<'a> Request<'a> {
-    fn new(arguments: &'a LaunchArguments, file: &'a PtxFile) -> Result<Self> {
+    fn new(arguments: &'a LaunchArguments, file: &'a PtxFile, inputs: &mut Inputs) -> Result<Self> {
         let kernel = file.kernel(&arguments.kernel)?;
-        let mut inputs: Inputs = Inputs::default();
         let mut values = Vec::new();
         for (number, text) in (1..).zip(&arguments.arg) {
             values.push(
-                Value::parse(text, &mut inputs)
-                    .map_err(|why| bad_input!("argument {number}: {why}"))?,
+                Value::parse(text, inputs).map_err(|why| bad_input!("argument {number}: {why}"))?,
             );
         }
         file::check_types(kernel, &values)?;
@@ -86,12 +90,9 @@ impl<'a> Request<'a> {
             if symbols.iter().any(|(earlier, _)| *earlier == name) {
                 return Err(bad_input!("the symbol {name} is given twice"));
             }
-            let value = Value::parse(value, &mut inputs)
+            let value = Value::parse(value, inputs)
                 .map_err(|why| bad_input!("the symbol {name}: {why}"))?;
             symbols.push((name, value));
-        }
-        for note in &inputs.notes {
-            warn(format!("note: {note}"));
         }
         Ok(Self {
             arguments,
@@ -102,7 +103,7 @@ impl<'a> Request<'a> {
         })
     }
 
-    fn run(&self, gpu: &Gpu) -> Result<Outcome> {
+    fn run(&self, gpu: &Gpu, inputs: &mut Inputs) -> Result<Outcome> {
         let refused = |error: warpwise::Error| bad_input!("{}: {error}", self.file.path.display());
         let modules: [&str; 1] = [&self.file.text];
         // SAFETY: no launcher is called on it.
@@ -130,16 +131,21 @@ impl<'a> Request<'a> {
                 value,
             )?;
         }
+        let results: Results = Results::plan(&self.arguments.results, &memory, inputs)?;
+        for note in &inputs.notes {
+            warn(format!("note: {note}"));
+        }
 
         let (mut outcome, has_finished) = self.watch(gpu, &kernels, &parameters)?;
         if has_finished {
-            let most = if self.arguments.json {
+            let most = if self.arguments.json || !results.is_empty() {
                 usize::MAX
             } else {
                 SHOWN_AS_TEXT
             };
             (outcome.buffers, outcome.symbols) = memory.read_back(most)?;
             outcome.note_unwritten();
+            results.finish(&mut outcome)?;
         }
         Ok(outcome)
     }

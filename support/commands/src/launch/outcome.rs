@@ -9,6 +9,7 @@ use serde_json::Value;
 use warpwise_emulator::{Element, Finding, FindingKind, Profile, Space};
 use warpwise_values::Contents;
 
+use super::comparison::Comparison;
 use crate::report::{columns, costs, counted, diagnostic, grouped, json, one_line, text};
 use crate::sources::Sources;
 
@@ -23,6 +24,7 @@ pub struct Outcome {
     /// After a fault the device gives nothing back, so these and `symbols` are empty.
     pub buffers: Vec<Contents>,
     pub symbols: Vec<Contents>,
+    pub comparisons: Vec<Comparison>,
     pub printed: String,
     pub findings: Vec<Finding>,
     pub notes: Vec<Finding>,
@@ -36,6 +38,7 @@ struct Document<'a> {
     buffers: &'a [Contents],
     unwritten: Vec<&'a [Range<u64>]>,
     symbols: BTreeMap<&'a str, &'a Contents>,
+    comparisons: Vec<Value>,
     printed: &'a str,
     findings: Vec<Value>,
     notes: Vec<Value>,
@@ -51,6 +54,10 @@ impl Outcome {
         self.notes.extend(notes);
     }
 
+    pub fn is_as_expected(&self) -> bool {
+        (self.comparisons.iter()).all(|comparison: &Comparison| comparison.mismatch.is_none())
+    }
+
     pub fn to_json(&self) -> impl Serialize {
         Document {
             device: &self.device,
@@ -63,6 +70,7 @@ impl Outcome {
                 .iter()
                 .map(|symbol| (&*symbol.name, symbol))
                 .collect(),
+            comparisons: self.comparisons.iter().map(Comparison::to_json).collect(),
             printed: &self.printed,
             findings: self.findings.iter().map(json::finding).collect(),
             notes: self.notes.iter().map(json::finding).collect(),
@@ -82,12 +90,18 @@ impl Outcome {
         if let Some(profile) = &self.profile {
             parts.push(costs::kernel(profile, sources) + &text::written(&self.files));
             parts.push(costs::legend());
+        } else {
+            parts.push(text::written(&self.files));
         }
         let findings = self.findings.iter().chain(&self.notes);
         parts.extend(findings.map(|finding| diagnostic::render(finding, sources, false)));
+        parts.extend(self.comparisons.iter().map(Comparison::to_text));
         let is_cut: bool =
             (self.notes.iter()).any(|note: &Finding| note.kind == FindingKind::ListCut);
         parts.push(match self.findings.len() {
+            0 if !self.is_as_expected() => {
+                format!("Ran on the {}: the result is not as expected.", self.device)
+            }
             0 if was_checked => "Checked on the emulator: no mistakes.".to_owned(),
             0 => format!("Ran on the {}.", self.device),
             count if is_cut => format!(
@@ -145,7 +159,11 @@ fn note_unwritten(buffer: &Contents) -> Option<Finding> {
 }
 
 fn cells(buffer: &Contents) -> [String; 3] {
-    let mut values: Vec<String> = buffer.elements().map(buffer.element.to_text).collect();
+    let mut values: Vec<String> = buffer
+        .elements()
+        .take(SHOWN_AS_TEXT)
+        .map(buffer.element.to_text)
+        .collect();
     let unwritten = buffer.unwritten.iter().cloned().flatten();
     for index in unwritten.take_while(|&index: &u64| index < SHOWN_AS_TEXT as u64) {
         values[index as usize] = UNWRITTEN.into();
@@ -157,6 +175,5 @@ fn cells(buffer: &Contents) -> [String; 3] {
         let more = grouped(buffer.len - values.len());
         lines.push(format!("… and {more} more, which --json shows"));
     }
-    let kind = format!("{}[{}]", buffer.element.name, buffer.len);
-    [one_line(&buffer.name), kind, lines.join(",\n")]
+    [one_line(&buffer.name), buffer.kind(), lines.join(",\n")]
 }

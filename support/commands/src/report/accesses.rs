@@ -13,44 +13,52 @@ const SECTOR_BYTES: u64 = 32;
 const BANK_BYTES: u64 = 4;
 const BANKS: u64 = 32;
 
-const CELL: i32 = 20;
-const MARGIN: i32 = 16;
+/// The width of a lane or a bank, and its height.
+const CELL: (i32, i32) = (13, 18);
+const MARGIN: i32 = 8;
 /// The room for the names of a panel's rows.
-const NAMES: i32 = 60;
-const PANEL: (i32, i32) = (NAMES + 32 * CELL + 2 * MARGIN, 190);
-const LANES_TOP: i32 = 34;
-const MEMORY_TOP: i32 = 100;
+const NAMES: i32 = 48;
+const TITLE: i32 = 44;
+const PANEL: i32 = 156;
+const LANES_TOP: i32 = 30;
+const MEMORY_TOP: i32 = 90;
+/// There is room to number only some of the lanes and banks.
+const NUMBERED: i32 = 4;
 
 const KEY: &str = "Each panel is one warp's most wasteful access. Orange is waste: a sector that is partly unused, \
                    or a bank that needs extra passes.";
 
-/// A row for each profile that touches memory: global on the left, shared on the right.
+/// For each profile, a panel for global memory and one for shared, if it touches them.
 pub fn accesses(profiles: &[(String, &Profile)]) -> Option<RgbImage> {
-    let rows = profiles.iter().map(|(title, profile)| {
-        let samples = [Space::Global, Space::Shared].map(|space| worst(profile, space));
-        (title, samples)
-    });
-    let rows: Vec<_> = rows
-        .filter(|(_, samples)| samples.iter().any(Option::is_some))
-        .collect();
+    let rows = profiles
+        .iter()
+        .map(|(title, profile): &(String, &Profile)| {
+            let samples: [Option<Sample>; 2] =
+                [Space::Global, Space::Shared].map(|space: Space| worst(profile, space));
+            (title, Vec::from_iter(samples.into_iter().flatten()))
+        });
+    let rows: Vec<(&String, Vec<Sample>)> =
+        rows.filter(|(_, samples)| !samples.is_empty()).collect();
     if rows.is_empty() {
         return None;
     }
 
-    let bottom = PANEL.1 * rows.len() as i32;
-    let mut canvas = Canvas::new(2 * PANEL.0, bottom + 2 * MARGIN);
-    for (top, (title, [global, shared])) in (0..).step_by(PANEL.1 as usize).zip(rows) {
+    let height: i32 = rows
+        .iter()
+        .map(|(_, samples)| TITLE + PANEL * samples.len() as i32)
+        .sum();
+    let mut canvas: Canvas = Canvas::new(Canvas::LEGIBLE_WIDTH, height + 64);
+    let mut top: i32 = 0;
+    for (title, samples) in rows {
         canvas.heading((MARGIN, top + 20), title);
-        Panel::at(&mut canvas, (MARGIN, top + 42)).draw("global", global, Panel::sectors);
-        Panel::at(&mut canvas, (PANEL.0 + MARGIN, top + 42)).draw("shared", shared, Panel::banks);
-        canvas.line(
-            (0, top + PANEL.1),
-            (2 * PANEL.0, top + PANEL.1),
-            1,
-            ink::GREY,
-        );
+        top += TITLE;
+        for sample in samples {
+            Panel::at(&mut canvas, (MARGIN, top)).draw(sample);
+            top += PANEL;
+        }
+        canvas.line((0, top), (Canvas::LEGIBLE_WIDTH, top), 1, ink::GREY);
     }
-    canvas.label((MARGIN, bottom + MARGIN), KEY);
+    canvas.paragraph((MARGIN, top + 16), KEY);
     Some(canvas.0)
 }
 
@@ -81,29 +89,21 @@ impl<'a> Panel<'a> {
         Self { canvas, corner }
     }
 
-    /// `memory` draws the lower half, and says what the access cost.
-    fn draw(
-        &mut self,
-        space: &str,
-        sample: Option<Sample>,
-        memory: fn(&mut Self, &SampleAccess) -> String,
-    ) {
-        let Some((location, sample)) = sample else {
-            return self
-                .canvas
-                .label(self.corner, &format!("no {space} memory"));
-        };
+    fn draw(&mut self, (location, sample): Sample) {
         self.name_row(LANES_TOP, "lane");
         for (lane, address) in (0..).zip(sample.addresses) {
             let colour = address.map_or(ink::GREY, |_| ink::TINTS[2]);
-            self.cell(lane, LANES_TOP, colour, &lane.to_string());
+            self.cell(lane, LANES_TOP, colour, true);
         }
         let kind = match sample.kind {
             AccessKind::Load => "read",
             AccessKind::Store => "write",
             AccessKind::Atomic => "atomic",
         };
-        let cost = memory(self, sample);
+        let (space, cost): (&str, String) = match sample.space {
+            Space::Shared => ("shared", self.banks(sample)),
+            _ => ("global", self.sectors(sample)),
+        };
         let place = one_line(&location.to_string());
         let place = place.rsplit(['/', '\\']).next().unwrap_or_default();
         let bytes = counted(sample.bytes.into(), "byte");
@@ -122,18 +122,24 @@ impl<'a> Panel<'a> {
         let width = 32 / sectors.len().max(1) as i32;
 
         self.name_row(MEMORY_TOP, "sector");
-        self.name_row(MEMORY_TOP + CELL, "bytes");
+        self.name_row(MEMORY_TOP + CELL.1, "bytes");
         for (number, &sector) in (0..).zip(&sectors) {
             let column = number * width + (width - 1) / 2;
             let is_here = |address: u64| address / SECTOR_BYTES == sector;
             let used = addresses.iter().filter(|&&at| is_here(at)).count() as u64 * bytes;
             let is_wasteful = used < SECTOR_BYTES && sectors.len() as u64 > fewest;
             let users = lanes(sample).filter(|&(_, address)| is_here(address));
-            self.target(column, "", used, is_wasteful, users.map(|(lane, _)| lane));
+            self.target(
+                column,
+                false,
+                used,
+                is_wasteful,
+                users.map(|(lane, _)| lane),
+            );
         }
         let sectors = counted(sectors.len() as u64, "sector");
         format!(
-            "{sectors} of 32 bytes; the fewest possible is {fewest}{}",
+            "{sectors} of 32 bytes; {fewest} would do{}",
             collisions(sample)
         )
     }
@@ -146,18 +152,12 @@ impl<'a> Panel<'a> {
         let conflicts = sample.waste.saturating_sub(colliding_lanes(sample));
 
         self.name_row(MEMORY_TOP, "bank");
-        self.name_row(MEMORY_TOP + CELL, "words");
+        self.name_row(MEMORY_TOP + CELL.1, "words");
         for bank in 0..BANKS {
             let asked = words.iter().filter(|&word| word % BANKS == bank).count() as u64;
             let users = lanes(sample).filter(|(_, address)| address / BANK_BYTES % BANKS == bank);
             let users = users.map(|(lane, _)| lane);
-            self.target(
-                bank as i32,
-                &bank.to_string(),
-                asked,
-                asked > 1 && conflicts > 0,
-                users,
-            );
+            self.target(bank as i32, true, asked, asked > 1 && conflicts > 0, users);
         }
         counted(conflicts, "bank conflict") + &collisions(sample)
     }
@@ -166,44 +166,49 @@ impl<'a> Panel<'a> {
     fn target(
         &mut self,
         column: i32,
-        name: &str,
+        is_numbered: bool,
         load: u64,
         is_wasteful: bool,
         users: impl Iterator<Item = i32>,
     ) {
         let (line, fill) = match is_wasteful {
-            _ if load == 0 => return self.cell(column, MEMORY_TOP, ink::GREY, name),
+            _ if load == 0 => return self.cell(column, MEMORY_TOP, ink::GREY, is_numbered),
             true => (ink::ORANGE, ink::TINTS[1]),
             false => (ink::BLUE, ink::TINTS[0]),
         };
         for lane in users {
             let (from, to) = (
-                self.point(lane, LANES_TOP + CELL),
+                self.point(lane, LANES_TOP + CELL.1),
                 self.point(column, MEMORY_TOP),
             );
             self.canvas.line(from, to, 1, line);
         }
-        self.cell(column, MEMORY_TOP, fill, name);
-        let below = self.point(column, MEMORY_TOP + CELL + CELL / 2);
+        self.cell(column, MEMORY_TOP, fill, is_numbered);
+        // Two digits are wider than a column, so neighbours take turns.
+        let lower: i32 = if load > 9 { column % 2 * 13 } else { 0 };
+        let below: (i32, i32) = self.point(column, MEMORY_TOP + CELL.1 * 3 / 2 + lower);
         self.canvas.label_around(below, &load.to_string());
     }
 
-    fn cell(&mut self, column: i32, top: i32, colour: Rgb888, text: &str) {
+    fn cell(&mut self, column: i32, top: i32, colour: Rgb888, is_numbered: bool) {
         let (x, y) = self.point(column, top);
         self.canvas
-            .rectangle((x - CELL / 2 + 1, y), CELL - 2, CELL, colour);
-        self.canvas.label_around((x, y + CELL / 2), text);
+            .rectangle((x - CELL.0 / 2, y), CELL.0 - 1, CELL.1, colour);
+        if is_numbered && column % NUMBERED == 0 {
+            self.canvas
+                .label_around((x - 1, y + CELL.1 / 2), &column.to_string());
+        }
     }
 
     fn name_row(&mut self, top: i32, name: &str) {
         let (x, y) = self.corner;
-        self.canvas.label((x, y + top + CELL / 2), name);
+        self.canvas.label((x, y + top + CELL.1 / 2), name);
     }
 
     /// The middle of a column, `down` from the panel's top.
     fn point(&self, column: i32, down: i32) -> (i32, i32) {
         let (x, y) = self.corner;
-        (x + NAMES + column * CELL + CELL / 2, y + down)
+        (x + NAMES + column * CELL.0 + CELL.0 / 2, y + down)
     }
 }
 

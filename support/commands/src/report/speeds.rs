@@ -123,8 +123,8 @@ fn rust_against_c(reports: &[Report]) -> String {
     )
 }
 
-pub fn chart_name(lesson: &str) -> String {
-    format!("bench-{lesson}.png")
+pub fn chart_name(bars: &Bars) -> String {
+    format!("bench-{}.png", bars.name.replace(' ', "-"))
 }
 
 pub fn markdown(reports: &[Report], setting: &str) -> String {
@@ -133,39 +133,45 @@ pub fn markdown(reports: &[Report], setting: &str) -> String {
         rust_against_c(reports)
     );
     for report in reports {
-        page += &format!(
-            "\n## {0}\n\n![The times of {0}]({1})\n\n",
-            report.lesson,
-            chart_name(report.lesson)
-        );
+        page += &format!("\n## {}\n\n", report.lesson);
+        let charts: Vec<Bars> = charts(report);
+        let shown = |bars: &Bars| format!("![The times of {}]({})\n", bars.title, chart_name(bars));
+        page.extend(charts.first().map(|headline: &Bars| shown(headline) + "\n"));
         for (number, row) in table(report).iter().enumerate() {
             page += &format!("| {} |\n", row.join(" | "));
             if number == 0 {
                 page += &format!("|{}\n", "---|".repeat(row.len()));
             }
         }
+        for bars in charts.iter().skip(1) {
+            page += &format!("\n### {}\n\n{}", bars.name, shown(bars));
+        }
     }
     page
 }
 
-/// The first case of the largest size.
-pub fn bars(report: &Report) -> Bars {
-    let largest = report.rows.iter().map(|row| row.size).max();
-    let case = cases(report)
-        .find(|case| Some(case[0].size) == largest)
-        .unwrap_or_default();
-    let about = case
-        .first()
-        .map(|row| format!("{}, size {}", row.case, grouped(row.size)));
-    Bars {
-        title: format!("{}: {}", report.lesson, about.unwrap_or_default()),
-        groups: twins(case)
-            .map(|(row, pair)| {
-                (
-                    row.variant,
-                    pair.map(|row| Some((row?.language, row?.micros()?))),
-                )
-            })
+/// One for each case of the largest size. The first is the lesson's headline.
+pub fn charts(report: &Report) -> Vec<Bars> {
+    let largest: Option<usize> = report.rows.iter().map(|row: &Row| row.size).max();
+    let bar = |row: Option<&Row>| Some((row?.language, row?.micros()?));
+    let chart = |(number, case): (usize, &[Row])| Bars {
+        name: match number {
+            0 => report.lesson.to_owned(),
+            _ => format!("{} {}", report.lesson, case[0].case),
+        },
+        title: format!(
+            "{}: {}, size {}",
+            report.lesson,
+            case[0].case,
+            grouped(case[0].size)
+        ),
+        groups: (twins(case))
+            .map(|(row, pair): (&Row, [Option<&Row>; 2])| (row.variant, pair.map(bar)))
             .collect(),
-    }
+    };
+    (cases(report))
+        .filter(|case: &&[Row]| Some(case[0].size) == largest && twins(case).next().is_some())
+        .enumerate()
+        .map(chart)
+        .collect()
 }

@@ -4,16 +4,21 @@ use super::duration;
 use warpwise_harness::files::Language;
 use warpwise_harness::picture::{Canvas, ink};
 
-const LEFT: i32 = 160;
-const TOP: i32 = 76;
-const WIDTH: i32 = 520;
+const LEFT: i32 = 28;
+const TOP: i32 = 84;
+/// The rest is for the time that follows the longest bar.
+const WIDTH: i32 = Canvas::LEGIBLE_WIDTH - LEFT - 112;
 const BAR: i32 = 16;
-const GROUP: i32 = 2 * BAR + 12;
+/// A variant's name, and under it its bars.
+const GROUP: i32 = 3 * BAR + 10;
+const MOST_MARKS: usize = 5;
 
 /// A time in microseconds, and whose it is.
 type Bar = Option<(Language, f64)>;
 
 pub struct Bars {
+    /// The lesson's, with the case's after it unless this is the headline.
+    pub name: String,
     pub title: String,
     pub groups: Vec<(&'static str, [Bar; 2])>,
 }
@@ -33,22 +38,22 @@ pub fn time_chart(subtitle: &str, bars: &Bars) -> Option<RgbImage> {
     };
 
     let bottom = TOP + GROUP * bars.groups.len() as i32;
-    let mut canvas = Canvas::new(LEFT + WIDTH + 150, bottom + 56);
-    canvas.heading((16, 22), &bars.title);
-    canvas.label((16, 48), subtitle);
+    let mut canvas = Canvas::new(Canvas::LEGIBLE_WIDTH, bottom + 56);
+    canvas.heading((12, 20), &bars.title);
+    canvas.paragraph((12, 46), subtitle);
     canvas.label_around(
-        (LEFT + WIDTH / 2, bottom + 38),
+        (Canvas::LEGIBLE_WIDTH / 2, bottom + 38),
         "time, on a logarithmic scale: shorter is faster",
     );
-    for power in least..=most {
+    for power in (least..=most).step_by(((most - least) as usize).div_ceil(MOST_MARKS - 1)) {
         let x = LEFT + length(power.into());
         canvas.line((x, TOP - 6), (x, bottom), 1, ink::GREY);
         canvas.label_around((x, bottom + 12), &duration(10_f64.powi(power)));
     }
     for (number, (name, pair)) in (0..).zip(&bars.groups) {
         let top = TOP + number * GROUP;
-        canvas.label_before((LEFT - 10, top + BAR), name);
-        let first = top + if pair.contains(&None) { BAR / 2 } else { 0 };
+        canvas.label((LEFT + 4, top + BAR / 2), name);
+        let first: i32 = top + BAR + 2;
         for (row, &(language, micros)) in (0..).zip(pair.iter().flatten()) {
             let (y, length) = (first + row * BAR, length(micros.log10()));
             let colour = match language {

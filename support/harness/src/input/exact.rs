@@ -1,8 +1,6 @@
 //! From decimal text or a binary number to a number of any type, with no detour through a narrower one.
 
-use bytemuck::Pod;
-
-pub trait Number: Pod {
+pub trait Number: Copy {
     /// `text` is written as in Rust or C. The error continues "…, which".
     fn from_decimal(text: &str) -> Result<Self, String>;
     fn from_whole(value: i128) -> Result<Self, String>;

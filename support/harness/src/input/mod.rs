@@ -1,5 +1,6 @@
 //! Reading the user's own files.
 
+mod buffer;
 mod exact;
 mod picture;
 mod table;
@@ -10,9 +11,10 @@ use std::path::Path;
 
 use anyhow::Result;
 
+pub use buffer::{Data, read_buffer};
 pub use exact::Number;
 pub use picture::{check_extent, read_picture};
-pub use table::{read_buffer, read_named_columns, read_pairs, read_series, read_text};
+pub use table::{read_named_columns, read_pairs, read_series, read_text};
 
 use crate::error::bad_input;
 use warpwise_words::grouped;

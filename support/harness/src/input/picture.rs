@@ -41,8 +41,11 @@ pub fn check_extent(width: u32, height: u32) -> Result<()> {
 
 /// The picture as a viewer shows it: upright, and on black where it is transparent.
 pub fn read_picture(path: &Path) -> Result<RgbImage> {
-    let bytes = read_bytes(path, MOST_BYTES)?;
-    let picture = decode(&bytes)
+    from_bytes(path, &read_bytes(path, MOST_BYTES)?)
+}
+
+pub fn from_bytes(path: &Path, bytes: &[u8]) -> Result<RgbImage> {
+    let picture = decode(bytes)
         .map_err(|error| bad_input!("{}: {error}", path.display()))?
         .into_rgba8();
     Ok(RgbImage::from_fn(

@@ -29,6 +29,10 @@ pub mod ink {
 pub struct Canvas(pub RgbImage);
 
 impl Canvas {
+    /// A phone shrinks a picture of this width until a label is 10 pixels high. Headings alone stay
+    /// legible up to 680.
+    pub const LEGIBLE_WIDTH: i32 = 480;
+
     pub fn new(width: i32, height: i32) -> Self {
         Self(RgbImage::from_pixel(
             width as u32,
@@ -62,6 +66,17 @@ impl Canvas {
     /// Small text, 7 pixels a character.
     pub fn label(&mut self, start: (i32, i32), text: &str) {
         self.write(start, text, Self::SMALL, Alignment::Left);
+    }
+
+    /// Small text, in lines 16 pixels apart that stop short of the right edge.
+    pub fn paragraph(&mut self, (x, top): (i32, i32), text: &str) {
+        let columns: i32 = (self.0.width() as i32 - x - 4) / 7;
+        for (y, line) in (top..)
+            .step_by(16)
+            .zip(textwrap::wrap(text, columns.max(1) as usize))
+        {
+            self.label((x, y), &line);
+        }
     }
 
     pub fn label_around(&mut self, middle: (i32, i32), text: &str) {

@@ -3,9 +3,11 @@
 mod animation;
 mod canvas;
 mod chart;
+mod key;
 mod sheet;
 
 pub use animation::Animation;
 pub use canvas::{Canvas, ink};
 pub use chart::bar_chart;
+pub use key::colour_key;
 pub use sheet::{difference, from_pixels, sheet};

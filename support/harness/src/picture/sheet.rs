@@ -1,12 +1,14 @@
 //! Kernels' pixels as pictures, and pictures side by side.
 
-use image::imageops;
+use image::imageops::{self, FilterType};
 use image::{Rgb, RgbImage};
 
 use super::Canvas;
 
 const MARGIN: u32 = 16;
-const CAPTION: u32 = 36;
+/// A wider sheet has its captions drawn at this width and enlarged, so that a phone can show them.
+const WIDEST_CAPTIONS: u32 = 660;
+const LINE: u32 = 20;
 const LARGEST_PANEL: u32 = 512;
 
 /// A picture from one RGBA word a pixel, row by row from the top.
@@ -33,14 +35,54 @@ pub fn sheet(panels: &[(&str, &RgbImage)]) -> RgbImage {
         .max()
         .unwrap_or(0);
 
-    let mut canvas = Canvas::new(width as i32, (CAPTION + height + MARGIN) as i32);
-    let mut left = MARGIN;
-    for panel @ (caption, picture) in &panels {
-        canvas.heading((left as i32, CAPTION as i32 / 2), caption);
-        imageops::replace(&mut canvas.0, picture, left.into(), CAPTION.into());
-        left += room(panel);
+    let mut lefts: Vec<u32> = vec![MARGIN];
+    for panel in &panels {
+        lefts.push(lefts[lefts.len() - 1] + room(panel));
+    }
+
+    let captions: RgbImage = captions(&panels, &lefts, width);
+    let mut canvas: Canvas =
+        Canvas::new(width as i32, (captions.height() + height + MARGIN) as i32);
+    imageops::replace(&mut canvas.0, &captions, 0, 0);
+    for ((_, picture), left) in panels.iter().zip(lefts) {
+        imageops::replace(
+            &mut canvas.0,
+            picture,
+            left.into(),
+            captions.height().into(),
+        );
     }
     canvas.0
+}
+
+/// The strip over the panels. `lefts` has where each starts, and then the sheet's `width`.
+fn captions(panels: &[(&str, RgbImage)], lefts: &[u32], width: u32) -> RgbImage {
+    let drawn: u32 = width.min(WIDEST_CAPTIONS);
+    let left = |panel: usize| lefts[panel] * drawn / width;
+    let lines = |panel: usize| {
+        textwrap::wrap(
+            panels[panel].0,
+            (left(panel + 1) - left(panel)) as usize / 10,
+        )
+    };
+    let most: usize = (0..panels.len())
+        .map(|panel: usize| lines(panel).len())
+        .max()
+        .unwrap_or(1);
+    let height: u32 = most as u32 * LINE + MARGIN;
+    let mut strip: Canvas = Canvas::new(drawn as i32, height as i32);
+    for panel in 0..panels.len() {
+        for (above, line) in (0..).zip(lines(panel).iter().rev()) {
+            let middle: u32 = height - (MARGIN + LINE) / 2 - above * LINE;
+            strip.heading((left(panel) as i32, middle as i32), line);
+        }
+    }
+    imageops::resize(
+        &strip.0,
+        width,
+        height * width / drawn,
+        FilterType::Triangle,
+    )
 }
 
 /// How many pixels each way become one on a sheet.

@@ -26,7 +26,7 @@ use body::Body;
 use matrix::Matrix;
 use rows::Sheet;
 
-const MOST_BYTES: usize = 64 << 20;
+pub const MOST_BYTES: usize = 64 << 20;
 
 /// What is wrong with a table, and on which line if on any one.
 #[derive(Debug)]
@@ -81,9 +81,20 @@ pub fn read_series(path: &Path, note: impl Fn(String)) -> Result<Vec<f32>> {
     read(path, &note, series)
 }
 
-/// As `read_series`, for any type of number. It also takes a matrix, row by row.
-pub fn read_buffer<T: Number>(path: &Path, note: impl Fn(String)) -> Result<Vec<T>> {
-    read(path, &note, buffer)
+/// The numbers in the `bytes` of a file, of any type and shape, and that shape.
+pub fn array_in<T: Number>(
+    path: &Path,
+    bytes: &[u8],
+    width: usize,
+    note: Note,
+) -> Result<(Vec<T>, Vec<usize>)> {
+    let Matrix { values, shape }: Matrix<T> = interpreted(
+        path,
+        Table::new(bytes),
+        note,
+        |table: Table<T>, note: Note| array(table, width, note),
+    )?;
+    Ok((values, shape))
 }
 
 /// Text that is no table, in any encoding that a table may have.
@@ -110,8 +121,18 @@ fn read<T: Number, U>(
     note: Note,
     interpret: impl FnOnce(Table<T>, Note) -> Result<U, Problem>,
 ) -> Result<U> {
-    let name: &str = &one_line(&path.to_string_lossy());
     let table: Result<Table<T>, Problem> = Table::new(&read_bytes(path, MOST_BYTES)?);
+    interpreted(path, table, note, interpret)
+}
+
+/// Puts the file's name before each remark and problem.
+fn interpreted<T, U>(
+    path: &Path,
+    table: Result<Table<T>, Problem>,
+    note: Note,
+    interpret: impl FnOnce(Table<T>, Note) -> Result<U, Problem>,
+) -> Result<U> {
+    let name: &str = &one_line(&path.to_string_lossy());
     let note = |remark: String| note(format!("{name}: {remark}"));
     (table.and_then(|table: Table<T>| interpret(table, &note))).map_err(
         |Problem(line, cause): Problem| match line {
@@ -142,11 +163,25 @@ fn pairs(table: Table<f32>, note: Note) -> Result<(Vec<f32>, Vec<f32>), Problem>
     Ok(pairs)
 }
 
-fn buffer<T: Number>(table: Table<T>, note: Note) -> Result<Vec<T>, Problem> {
-    match table {
-        Table::Matrix(matrix) => Ok(matrix.values),
-        sheet => series(sheet, note),
+fn array<T: Number>(table: Table<T>, width: usize, note: Note) -> Result<Matrix<T>, Problem> {
+    let mut sheet: Sheet = match table {
+        Table::Sheet(sheet) => sheet,
+        Table::Matrix(matrix) => return Ok(matrix),
+    };
+    if width == 1 {
+        sheet.expect_one_column_or_row()?;
     }
+    let body: Body = Body::of_plain_numbers(&sheet, width)?;
+    let mut values: Vec<T> = Vec::new();
+    body.for_each(&sheet, note, |_: usize, row: &[T]| {
+        values.extend_from_slice(row);
+        Ok(())
+    })?;
+    let width: usize = match body.columns.len() {
+        1 => values.len(),
+        columns => columns,
+    };
+    Matrix::new(values, width)
 }
 
 fn series<T: Number>(table: Table<T>, note: Note) -> Result<Vec<T>, Problem> {

@@ -8,6 +8,8 @@ use super::{Problem, quoted};
 use crate::input::Number;
 
 pub const MAGIC: &[u8] = b"\x93NUMPY";
+/// As in NumPy.
+const MOST_DIMENSIONS: usize = 64;
 
 /// `bytes` are those after `MAGIC`.
 pub fn read<T: Number>(bytes: &[u8]) -> Result<Matrix<T>, Problem> {
@@ -30,17 +32,16 @@ pub fn read<T: Number>(bytes: &[u8]) -> Result<Matrix<T>, Problem> {
         Some(text) if text.starts_with("False") => false,
         _ => return Err(damaged()),
     };
-    let (height, width): (u64, u64) = match shape(header).ok_or_else(damaged)?[..] {
-        [] => (1, 1),
-        [len] => (1, len),
-        [height, width] => (height, width),
-        ref sides => {
-            let cause: String = format!("the array has {} dimensions, not 1 or 2", sides.len());
-            return Err(Problem::anywhere(cause));
-        }
-    };
+    let mut sides: Vec<usize> = shape(header).ok_or_else(damaged)?;
+    if sides.is_empty() {
+        sides.push(1);
+    } else if sides.len() > MOST_DIMENSIONS {
+        return Err(damaged());
+    }
 
-    let count: u128 = u128::from(height) * u128::from(width);
+    let count: u128 = (sides.iter()).fold(1, |count: u128, &side: &usize| {
+        count.saturating_mul(side as u128)
+    });
     if count.checked_mul(dtype.bytes as u128) != Some(data.len() as u128) {
         return Err(Problem::anywhere(format!(
             "the header promises {} numbers of {} bits, but {} bytes follow it",
@@ -56,9 +57,10 @@ pub fn read<T: Number>(bytes: &[u8]) -> Result<Matrix<T>, Problem> {
     let values: Vec<T> =
         (data.chunks(dtype.bytes).enumerate().map(element)).collect::<Result<_, _>>()?;
     if is_by_columns {
-        Ok(Matrix::new(values, height as usize)?.transposed())
+        sides.reverse();
+        Ok(Matrix::shaped(values, sides)?.transposed())
     } else {
-        Matrix::new(values, width as usize)
+        Matrix::shaped(values, sides)
     }
 }
 
@@ -69,7 +71,7 @@ fn entry<'a>(header: &'a str, key: &str) -> Option<&'a str> {
     Some(rest.strip_prefix(':')?.trim_start())
 }
 
-fn shape(header: &str) -> Option<Vec<u64>> {
+fn shape(header: &str) -> Option<Vec<usize>> {
     let (sides, _): (&str, &str) = entry(header, "shape")?.strip_prefix('(')?.split_once(')')?;
     // Python 2 wrote `3L`.
     let side = |text: &str| text.trim().trim_end_matches('L').parse().ok();

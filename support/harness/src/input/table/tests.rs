@@ -303,8 +303,8 @@ fn numpys_files_are_read_exactly() {
         let file = npy(1, "'|u1'", order, "(3, 2)", &data);
         let columns = (vec![1.0, 3.0, 5.0], vec![2.0, 4.0, 6.0]);
         assert_eq!(sheet(&file).and_then(pairs).unwrap(), columns);
-        let flat = sheet::<u8>(&file).and_then(|table| buffer(table, &no_note));
-        assert_eq!(flat.unwrap(), [1, 2, 3, 4, 5, 6]);
+        let flat = sheet::<u8>(&file).and_then(|table| array(table, 1, &no_note));
+        assert_eq!(flat.unwrap().values, [1, 2, 3, 4, 5, 6]);
         let named = sheet(&file).and_then(|table| named_columns(table, ["x", "y"], &drop, Ok));
         assert_eq!(named.unwrap()[2], [5.0, 6.0]);
     }
@@ -318,7 +318,7 @@ fn a_numpy_file_that_lies_or_holds_no_numbers_is_refused() {
         ("'<f4'", "(1,)", &[0; 8], "8 bytes follow"),
         ("'<f4'", "(-1,)", &[], "damaged"),
         ("'<f4'", "(0, 99999999999)", &[], "no numbers"),
-        ("'|u1'", "(1, 1, 1)", &[0], "3 dimensions"),
+        ("'|u1'", "(2, 1, 2)", &[0; 4], "3 dimensions"),
         ("'<c8'", "(1,)", &[0; 8], "\"<c8\""),
         ("[('x', '<f4')]", "(1,)", &[0; 4], "records"),
         ("'<f4'", "(1,)", &f32::NAN.to_le_bytes(), "element 0 is NaN"),

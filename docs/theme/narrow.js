@@ -74,7 +74,10 @@
     // A program's output is left alone, since its columns and carets would not survive wrapping.
     for (const code of document.querySelectorAll("pre > code[class*=language-]:not(.language-text)")) {
         /** @type {Node[][]} */
-        const lines = linesOf(code).slice(0, -1);
+        const lines = linesOf(code);
+        if (code.textContent?.endsWith("\n")) {
+            lines.pop();
+        }
         code.replaceChildren(...lines.flatMap((/** @type {Node[]} */ nodes) => [asLine(nodes), "\n"]));
     }
     for (const cell of document.querySelectorAll("td")) {

@@ -63,7 +63,7 @@ fn draw_tree(canvas: &mut Canvas, top: i32, rule: Rule) {
         let additions: Vec<_> = (0..THREADS)
             .filter_map(|me| Some((me, rule(me, round)?)))
             .collect();
-        for &(me, (to, from)) in &additions {
+        for &(_, (to, from)) in &additions {
             sums[to as usize] += sums[from as usize];
             canvas.line((middle(to), above), (middle(to), below), 2, ink::BLUE);
             canvas.line(
@@ -72,7 +72,12 @@ fn draw_tree(canvas: &mut Canvas, top: i32, rule: Rule) {
                 1,
                 ink::ORANGE,
             );
-            canvas.label_before((middle(to) - 4, below - 10), &format!("t{me}"));
+        }
+        for &(me, (to, _)) in &additions {
+            let name: String = format!("t{me}");
+            let (end, width): (i32, i32) = (middle(to) - 3, 7 * name.len() as i32 + 1);
+            canvas.rectangle((end - width, below - 16), width + 1, 13, ink::WHITE);
+            canvas.label_before((end - 1, below - 10), &name);
         }
         canvas.label((8, below + CELL.1 / 2), &(round + 1).to_string());
         draw_cells(canvas, below, &sums, |cell| {

@@ -6,7 +6,10 @@ use warpwise_source::Language;
 const WIDTH: usize = 72;
 
 pub fn narrowed(code: &str, language: Language) -> String {
-    let (mut shown, mut rest): (String, &str) = (String::new(), code);
+    let code: String = (code.split_inclusive('\n'))
+        .map(|line: &str| with_body_below(line, language).unwrap_or(line.to_owned()))
+        .collect();
+    let (mut shown, mut rest): (String, &str) = (String::new(), &code);
     while let Some(line) = rest.split_inclusive('\n').next() {
         let (text, len): (String, usize) = (starts_a_function(line, language))
             .then(|| broken_up(rest, language))
@@ -16,6 +19,18 @@ pub fn narrowed(code: &str, language: Language) -> String {
         rest = &rest[len..];
     }
     shown
+}
+
+/// A long line that is a whole function, as three.
+fn with_body_below(line: &str, language: Language) -> Option<String> {
+    let (signature, body): (&str, &str) = line.trim_end().strip_suffix(" }")?.split_once(" { ")?;
+    let (margin, end): (&str, &str) = (margin(line), &line[line.trim_end().len()..]);
+    (line.trim_end().len() > WIDTH && starts_a_function(line, language))
+        .then(|| format!("{signature} {{\n{margin}    {body}\n{margin}}}{end}"))
+}
+
+fn margin(line: &str) -> &str {
+    &line[..line.len() - line.trim_start().len()]
 }
 
 fn starts_a_function(line: &str, language: Language) -> bool {
@@ -40,7 +55,7 @@ fn broken_up(code: &str, language: Language) -> Option<(String, usize)> {
         return None;
     }
     let marks: Vec<usize> = marks_of_parameters(signature)?;
-    let margin: &str = &code[..code.len() - code.trim_start().len()];
+    let margin: &str = margin(code);
     let parameters = marks.windows(2).map(|ends: &[usize]| {
         let words: Vec<&str> = code[ends[0] + 1..ends[1]].split_whitespace().collect();
         format!("\n{margin}    {}", words.join(" "))
@@ -91,6 +106,16 @@ mod tests {
             narrowed(c, Language::C),
             "// a\n__global__ void __launch_bounds__(256, 2) weigh(\n    const float *values,\n    size_t len,\n    float *sum\n) {\n}"
         );
+    }
+
+    #[test]
+    fn a_long_function_on_one_line_gets_its_body_below() {
+        let (signature, body) = (
+            "__global__ void add(int a, int b, int *sum) {",
+            "*sum = 1000000 * a + 1000 * b;",
+        );
+        let shown = narrowed(&format!("{signature} {body} }}\n"), Language::C);
+        assert_eq!(shown, format!("{signature}\n    {body}\n}}\n"));
     }
 
     #[test]

@@ -4,7 +4,7 @@ use super::duration;
 use warpwise_harness::files::Language;
 use warpwise_harness::picture::{Canvas, ink};
 
-const LEFT: i32 = 28;
+const LEFT: i32 = 34;
 const TOP: i32 = 84;
 /// The rest is for the time that follows the longest bar.
 const WIDTH: i32 = Canvas::LEGIBLE_WIDTH - LEFT - 112;

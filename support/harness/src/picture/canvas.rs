@@ -12,6 +12,7 @@ pub mod ink {
     use embedded_graphics::pixelcolor::Rgb888;
 
     pub const BLACK: Rgb888 = Rgb888::new(30, 34, 42);
+    pub const WHITE: Rgb888 = Rgb888::new(255, 255, 255);
     pub const GREY: Rgb888 = Rgb888::new(215, 218, 224);
     pub const BLUE: Rgb888 = Rgb888::new(45, 110, 200);
     pub const ORANGE: Rgb888 = Rgb888::new(225, 110, 25);

@@ -48,6 +48,7 @@ pub fn read<T: Number>(text: &str) -> Result<Option<Matrix<T>>, Problem> {
     }
     let matrix: Matrix<T> = Matrix::new(list.values, list.width)?;
     Ok(Some(match after.ends_with('\'') {
+        true if matrix.shape.len() == 1 => Matrix::new(matrix.values, 1)?,
         true => matrix.transposed(),
         false => matrix,
     }))

@@ -23,4 +23,5 @@ mod ptx;
 mod sanitizer;
 mod show;
 mod tools;
+mod trace;
 mod undefined;

@@ -13,6 +13,7 @@ use anyhow::Result;
 use os_str_bytes::OsStrBytesExt;
 use warpwise::internal::Watched;
 use warpwise::{Gpu, Kernels, Launch, Ptx};
+use warpwise_emulator::trace::{Plan, Trace};
 use warpwise_emulator::{Budgets, FindingKind, Tools};
 use warpwise_harness::device::explain;
 use warpwise_harness::error::bad_input;
@@ -22,6 +23,7 @@ use warpwise_ptx::Function;
 use warpwise_values::{Inputs, Memory, Value};
 
 use crate::cli::LaunchArguments;
+use crate::report::trace::{Subject, Written};
 use crate::terminal::{print, print_json, warn};
 use crate::{device, report};
 use file::PtxFile;
@@ -45,7 +47,8 @@ pub fn launch(arguments: &LaunchArguments) -> Result<bool> {
     let folder = Folder::new(arguments.out.as_deref(), Some(file.path))?;
     let gpu = open_device(arguments)?;
 
-    let mut outcome = request.run(&gpu, &mut inputs).map_err(explain)?;
+    let (mut outcome, trace): (Outcome, Option<Trace>) =
+        request.run(&gpu, &mut inputs).map_err(explain)?;
     let folder: Folder = folder.keeping(inputs.paths.iter().chain(&outcome.files));
     for finding in outcome.findings.iter_mut().chain(&mut outcome.notes) {
         file.sources().name_shared_array(finding);
@@ -57,10 +60,25 @@ pub fn launch(arguments: &LaunchArguments) -> Result<bool> {
             .files
             .push(folder.save_png("launch-profile.png", &picture)?);
     }
+    let subject: Subject = Subject {
+        title: &arguments.kernel,
+        stem: "launch",
+        launches: 1,
+        sources: file.sources(),
+    };
+    let written: Option<Written> = (arguments.trace.plan())
+        .map(|plan: Plan| subject.write(trace.as_ref(), &plan, &folder))
+        .transpose()?;
     if arguments.json {
+        outcome
+            .files
+            .extend(written.into_iter().flat_map(|page: Written| page.files));
         print_json(&outcome.to_json())?;
     } else {
         print(outcome.to_text(file.sources(), arguments.check))?;
+        if let Some(written) = written {
+            print(format!("\n{}", written.to_text().trim_end()))?;
+        }
     }
     Ok(outcome.findings.is_empty() && outcome.is_as_expected())
 }
@@ -68,7 +86,16 @@ pub fn launch(arguments: &LaunchArguments) -> Result<bool> {
 fn open_device(arguments: &LaunchArguments) -> Result<Gpu> {
     let LaunchArguments { check, profile, .. } = *arguments;
     let tools = Tools { check, profile };
-    Ok(device::open(&arguments.device, tools, Budgets::impatient())?.1)
+    let plan: Option<Plan> = arguments.trace.plan();
+    let gpu: Gpu = device::open(
+        &arguments.device,
+        tools,
+        plan.is_some(),
+        Budgets::impatient(),
+    )?
+    .1;
+    gpu.driver().trace(plan);
+    Ok(gpu)
 }
 
 impl<'a> Request<'a> {
@@ -103,7 +130,7 @@ impl<'a> Request<'a> {
         })
     }
 
-    fn run(&self, gpu: &Gpu, inputs: &mut Inputs) -> Result<Outcome> {
+    fn run(&self, gpu: &Gpu, inputs: &mut Inputs) -> Result<(Outcome, Option<Trace>)> {
         let refused = |error: warpwise::Error| bad_input!("{}: {error}", self.file.path.display());
         let modules: [&str; 1] = [&self.file.text];
         // SAFETY: no launcher is called on it.
@@ -136,7 +163,7 @@ impl<'a> Request<'a> {
             warn(format!("note: {note}"));
         }
 
-        let (mut outcome, has_finished) = self.watch(gpu, &kernels, &parameters)?;
+        let (mut outcome, trace, has_finished) = self.watch(gpu, &kernels, &parameters)?;
         if has_finished {
             let most = if self.arguments.json || !results.is_empty() {
                 usize::MAX
@@ -147,7 +174,7 @@ impl<'a> Request<'a> {
             outcome.note_unwritten();
             results.finish(&mut outcome)?;
         }
-        Ok(outcome)
+        Ok((outcome, trace))
     }
 
     /// Launches the kernel and waits. Also tells whether it ran to its end.
@@ -156,7 +183,7 @@ impl<'a> Request<'a> {
         gpu: &Gpu,
         kernels: &Kernels,
         parameters: &[Vec<u8>],
-    ) -> Result<(Outcome, bool)> {
+    ) -> Result<(Outcome, Option<Trace>, bool)> {
         let LaunchArguments {
             grid,
             block,
@@ -192,6 +219,6 @@ impl<'a> Request<'a> {
             profile: seen.profile,
             ..Outcome::default()
         };
-        Ok((outcome, fault.is_none()))
+        Ok((outcome, seen.trace, fault.is_none()))
     }
 }

@@ -3,6 +3,7 @@ use std::cell::RefCell;
 use anyhow::Result;
 use warpwise::{Gpu, Kernels, Ptx};
 
+use super::tracing::{Traced, Tracing};
 use super::{Lab, Lesson, Report, Settings};
 use crate::bench::Bench;
 use crate::device::{Device, explain};
@@ -22,6 +23,7 @@ pub struct Session {
     pub bench: Option<Bench>,
     /// PTX to try in place of the chosen language's, at the sizes of `check`.
     pub substitute: Option<String>,
+    pub tracing: Option<Tracing>,
 }
 
 impl Session {
@@ -35,6 +37,7 @@ impl Session {
         let mut report = report.into_inner();
         match outcome {
             Err(error) if error.is::<BadInput>() => return Err(error),
+            Err(error) if error.is::<Traced>() => {}
             Err(error) => report.failure = Some(format!("{error:#}")),
             Ok(()) => {}
         }

@@ -108,7 +108,17 @@ fn a_case_that_is_cut_down_says_so() {
     assert_eq!(
         cut,
         if DEVICE == "emulator" {
-            &["vector-add", "heat", "matmul", "tensor-cores", "scan", "compact", "sort", "softmax", "occupancy"][..]
+            &[
+                "vector-add",
+                "heat",
+                "matmul",
+                "tensor-cores",
+                "scan",
+                "compact",
+                "sort",
+                "softmax",
+                "occupancy",
+            ][..]
         } else {
             &[]
         }

@@ -6,10 +6,10 @@ use anyhow::Result;
 use warpwise_ptx::{Function, Module, StateSpace, Statement, Type};
 
 use super::names::{self, bare, plain_name};
-use super::value::Value;
 use crate::sources::Sources;
 use warpwise_harness::error::bad_input;
 use warpwise_harness::input;
+use warpwise_values::Value;
 
 const MOST_BYTES: usize = 64 << 20;
 
@@ -103,7 +103,8 @@ pub fn check_types(kernel: &Function, values: &[Value]) -> Result<()> {
     }
     for (number, (param, value)) in (1..).zip(kernel.params.iter().zip(values)) {
         let (given, is_float) = match value {
-            Value::Scalar(element, _) => (element.name, element.is_float()),
+            // A 16-bit float is passed as an integer.
+            Value::Scalar(element, _) => (element.name, element.is_float() && element.bytes > 2),
             Value::Array(_) => ("a buffer", false),
             Value::Struct(_) => continue,
         };

@@ -1,12 +1,11 @@
 //! `launch`: one kernel of anyone's PTX, with its arguments from the command line.
 
-mod element;
+mod comparison;
 mod fault;
 mod file;
-mod memory;
 mod names;
 pub mod outcome;
-mod value;
+mod results;
 
 use std::ffi::OsStr;
 
@@ -21,15 +20,15 @@ use warpwise_harness::error::bad_input;
 use warpwise_harness::folder::Folder;
 use warpwise_harness::progress::Progress;
 use warpwise_ptx::Function;
+use warpwise_values::{Inputs, Memory, Value};
 
 use crate::cli::LaunchArguments;
 use crate::report::trace::{Subject, Written};
-use crate::terminal::{print, print_json};
+use crate::terminal::{print, print_json, warn};
 use crate::{device, report};
 use file::PtxFile;
-use memory::Memory;
 use outcome::{Outcome, SHOWN_AS_TEXT};
-use value::Value;
+use results::Results;
 
 /// A launch, as far as it can be understood without a device.
 struct Request<'a> {
@@ -42,11 +41,15 @@ struct Request<'a> {
 
 pub fn launch(arguments: &LaunchArguments) -> Result<bool> {
     let file = PtxFile::read(&arguments.file)?;
-    let request = Request::new(arguments, &file)?;
+    let mut inputs: Inputs = Inputs::default();
+    inputs.paths.push(file.path.into());
+    let request = Request::new(arguments, &file, &mut inputs)?;
     let folder = Folder::new(arguments.out.as_deref(), Some(file.path))?;
     let gpu = open_device(arguments)?;
 
-    let (mut outcome, trace): (Outcome, Option<Trace>) = request.run(&gpu).map_err(explain)?;
+    let (mut outcome, trace): (Outcome, Option<Trace>) =
+        request.run(&gpu, &mut inputs).map_err(explain)?;
+    let folder: Folder = folder.keeping(inputs.paths.iter().chain(&outcome.files));
     for finding in outcome.findings.iter_mut().chain(&mut outcome.notes) {
         file.sources().name_shared_array(finding);
     }
@@ -77,7 +80,7 @@ pub fn launch(arguments: &LaunchArguments) -> Result<bool> {
             print(format!("\n{}", written.to_text().trim_end()))?;
         }
     }
-    Ok(outcome.findings.is_empty())
+    Ok(outcome.findings.is_empty() && outcome.is_as_expected())
 }
 
 fn open_device(arguments: &LaunchArguments) -> Result<Gpu> {
@@ -96,11 +99,13 @@ fn open_device(arguments: &LaunchArguments) -> Result<Gpu> {
 }
 
 impl<'a> Request<'a> {
-    fn new(arguments: &'a LaunchArguments, file: &'a PtxFile) -> Result<Self> {
+    fn new(arguments: &'a LaunchArguments, file: &'a PtxFile, inputs: &mut Inputs) -> Result<Self> {
         let kernel = file.kernel(&arguments.kernel)?;
         let mut values = Vec::new();
         for (number, text) in (1..).zip(&arguments.arg) {
-            values.push(Value::parse(text).map_err(|why| bad_input!("argument {number}: {why}"))?);
+            values.push(
+                Value::parse(text, inputs).map_err(|why| bad_input!("argument {number}: {why}"))?,
+            );
         }
         file::check_types(kernel, &values)?;
 
@@ -112,8 +117,8 @@ impl<'a> Request<'a> {
             if symbols.iter().any(|(earlier, _)| *earlier == name) {
                 return Err(bad_input!("the symbol {name} is given twice"));
             }
-            let value =
-                Value::parse(value).map_err(|why| bad_input!("the symbol {name}: {why}"))?;
+            let value = Value::parse(value, inputs)
+                .map_err(|why| bad_input!("the symbol {name}: {why}"))?;
             symbols.push((name, value));
         }
         Ok(Self {
@@ -125,7 +130,7 @@ impl<'a> Request<'a> {
         })
     }
 
-    fn run(&self, gpu: &Gpu) -> Result<(Outcome, Option<Trace>)> {
+    fn run(&self, gpu: &Gpu, inputs: &mut Inputs) -> Result<(Outcome, Option<Trace>)> {
         let refused = |error: warpwise::Error| bad_input!("{}: {error}", self.file.path.display());
         let modules: [&str; 1] = [&self.file.text];
         // SAFETY: no launcher is called on it.
@@ -153,16 +158,21 @@ impl<'a> Request<'a> {
                 value,
             )?;
         }
+        let results: Results = Results::plan(&self.arguments.results, &memory, inputs)?;
+        for note in &inputs.notes {
+            warn(format!("note: {note}"));
+        }
 
         let (mut outcome, trace, has_finished) = self.watch(gpu, &kernels, &parameters)?;
         if has_finished {
-            let most = if self.arguments.json {
+            let most = if self.arguments.json || !results.is_empty() {
                 usize::MAX
             } else {
                 SHOWN_AS_TEXT
             };
             (outcome.buffers, outcome.symbols) = memory.read_back(most)?;
             outcome.note_unwritten();
+            results.finish(&mut outcome)?;
         }
         Ok((outcome, trace))
     }

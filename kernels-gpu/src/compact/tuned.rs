@@ -15,7 +15,7 @@ pub const THREADS: u32 = 256;
 /// The values that a thread holds.
 const ROWS: usize = 32;
 /// The blocks that are to fit a multiprocessor, so that some load while others wait.
-pub const RESIDENT: u32 = 4;
+const RESIDENT: u32 = 4;
 pub const TILE: usize = THREADS as usize * ROWS;
 
 /// # Safety

@@ -15,7 +15,7 @@ pub const THREADS: u32 = 128;
 /// The quads that a thread holds.
 const ROWS: usize = 16;
 /// The blocks that are to fit a multiprocessor, so that some load while others wait.
-pub const RESIDENT: u32 = 5;
+pub(crate) const RESIDENT: u32 = 5;
 pub const TILE: usize = THREADS as usize * ROWS * 4;
 
 /// A block for each tile. `board` is zeros: one for the tickets, and one for each tile.

@@ -22,7 +22,7 @@ const WARPS: usize = DIGITS / LANES;
 /// The keys that a thread holds.
 const ROWS: usize = 32;
 /// The blocks that are to fit a multiprocessor, so that some load while others work.
-pub const RESIDENT: u32 = 4;
+const RESIDENT: u32 = 4;
 pub const TILE: usize = DIGITS * ROWS;
 
 /// # Safety

@@ -47,8 +47,8 @@ pub fn check_bounds(step: &Step, footprint: &Footprint) -> Run {
         _ => ("past the end", "guard the access with `index < length`"),
     };
     let message: String = format!(
-        "an access lies {side} of a local array, which has room for {} elements of {} bytes",
-        element.length, element.element_bytes
+        "an access lies {side} of a local array, which has room for {}",
+        element.extent()
     );
     let action: String = format!(
         "{} its element {}",

@@ -120,20 +120,15 @@ impl Executor<'_, '_> {
     }
 
     fn why_outside(&self, address: u64, element: &Element) -> (String, &'static str) {
-        let Element {
-            buffer,
-            length,
-            element_bytes,
-            ..
-        } = element;
         let side = if element.index < 0 {
             "before the start"
         } else {
             "past the end"
         };
         let message = format!(
-            "an access lies {side} of `{buffer}`, which has {length} elements \
-             of {element_bytes} bytes in {} memory",
+            "an access lies {side} of `{}`, which has {} in {} memory",
+            element.buffer,
+            element.extent(),
             element.space.name()
         );
         let variables = self.job.program.shared.iter();
@@ -144,7 +139,7 @@ impl Executor<'_, '_> {
         let cure = match element.index {
             ..0 => "guard the index against falling below zero",
             _ if is_dynamic => {
-                "give the launch the size of dynamic shared memory in bytes, not in elements"
+                "launch with enough dynamic shared memory for all its elements, counted in bytes"
             }
             _ => "guard the access with `index < length`",
         };

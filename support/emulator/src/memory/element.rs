@@ -1,5 +1,7 @@
 use std::fmt::{self, Display, Formatter};
 
+use warpwise_words::counted;
+
 use super::Space;
 
 /// A place in or near a buffer.
@@ -14,6 +16,17 @@ pub struct Element {
     /// The buffer's length in whole elements.
     pub length: u64,
     pub element_bytes: u32,
+}
+
+impl Element {
+    /// How much its buffer holds: `1 element of 4 bytes`.
+    pub(crate) fn extent(&self) -> String {
+        let elements: String = counted(self.length, "element");
+        format!(
+            "{elements} of {}",
+            counted(self.element_bytes.into(), "byte")
+        )
+    }
 }
 
 impl Display for Element {

@@ -67,12 +67,15 @@ template <unsigned COLUMNS, unsigned ROWS> struct Tile {
     }
 };
 
+typedef Tile<STEP, HEIGHT> TileOfA;
+typedef Tile<WIDTH, STEP> TileOfB;
+
 // Steps take the places in shared memory in turn.
-__device__ inline Tile<STEP, HEIGHT> tile_of_a(unsigned step) {
+__device__ inline TileOfA tile_of_a(unsigned step) {
     return {shared_start() + step % STAGES * (SHARED_BYTES / STAGES)};
 }
 
-__device__ inline Tile<WIDTH, STEP> tile_of_b(unsigned step) {
+__device__ inline TileOfB tile_of_b(unsigned step) {
     return {tile_of_a(step).address + HEIGHT * STEP * 2};
 }
 

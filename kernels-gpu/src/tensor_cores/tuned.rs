@@ -12,7 +12,9 @@ use warpwise_kit::prelude::*;
 use warpwise_kit::{Slot, unrolled};
 
 use super::fragments::{Half, store_all};
-use super::pipeline::*;
+use super::pipeline::{
+    CHUNK, end_batch, mma_16, read_squares, shared_start, start_copy, wait_for_all_but, write_chunk,
+};
 use crate::wide::{Input, Output};
 
 /// A warp's part of the product, in squares of 16 by 16.

@@ -80,7 +80,11 @@ fn c_name(code: &str) -> Option<&str> {
     }
     let (kind, name): (&str, &str) = code[..end].trim_end().rsplit_once(char::is_whitespace)?;
     let name: &str = name.trim_start_matches(['*', '&']);
-    let is_in_type = |c: char| is_in_word(c) || c.is_whitespace() || ":<>\"*&".contains(c);
+    // As in `Tile<8, 16>`.
+    let has_arguments: bool = kind.contains('<') && kind.ends_with('>');
+    let is_in_type = |c: char| {
+        is_in_word(c) || c.is_whitespace() || ":<>\"*&".contains(c) || (c == ',' && has_arguments)
+    };
     let is_type: bool = kind.chars().all(is_in_type)
         && !kind.trim_end().ends_with(':')
         && !words(kind).any(|word: &str| ["return", "else", "case"].contains(&word));

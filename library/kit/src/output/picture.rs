@@ -111,6 +111,10 @@ impl<'a, T: Pod, const WIDTH: usize, const HEIGHT: usize> PerTile<'a, T, WIDTH, 
     #[inline(always)]
     pub fn down_columns(self, mut visit: impl FnMut(u32, u32, &'a mut T)) {
         proof::same_array(self.0.cells);
+        // Then all its cells are below the edge. The compiler need not test that for each.
+        if self.corner().1.wrapping_add(thread::thread_idx_x()) >= self.0.height {
+            return;
+        }
         cover(HEIGHT as u32, WIDTH as u32, |down: u32, across: u32| {
             // SAFETY: the whole block is in this one call, which gives each place to one thread.
             unsafe { self.visit(across, down, &mut visit) }

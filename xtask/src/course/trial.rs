@@ -66,9 +66,18 @@ pub fn run(repo: &Repo, kernel: &OwnKernel, options: Options) -> Result<ExitCode
     };
 
     let mut check = launcher();
-    check.args(["--check", "--out"]).arg(&folder);
-    check.args(options.profile.then_some("--profile"));
-    check.args(options.trace.then_some("--trace"));
+    check.arg("--check");
+    if options.profile {
+        check.arg("--profile");
+    }
+    let traces: bool =
+        options.trace || !options.trace_block.is_empty() || options.trace_steps.is_some();
+    if traces {
+        check.arg("--trace");
+    }
+    if options.profile || traces {
+        check.arg("--out").arg(&folder);
+    }
     check.args((options.trace_block.iter()).map(|one: &String| format!("--trace-block={one}")));
     check.args((options.trace_steps.iter()).map(|most: &String| format!("--trace-steps={most}")));
     check.args(options.budget.iter().map(|one| format!("--budget={one}")));

@@ -28,7 +28,7 @@ impl Plan {
     pub const STEPS: u32 = 2500;
     /// A record also ends at this many words of memory for each step that it may have.
     pub const WORDS_A_STEP: u32 = 16;
-    /// A launch of no more threads is checked as it is traced, since that costs next to nothing.
+    /// A launch of no more threads is checked as it is traced. A larger one would be slowed too much.
     pub const CHECKED_THREADS: u64 = 4096;
 }
 

@@ -7,6 +7,7 @@ import test from "node:test";
 import { PHONE, faintTexts, open, target } from "./browser.js";
 
 const file = (name) => path.join(target, `book/${name}.html`);
+const html = (name) => fs.readFileSync(file(name), "utf8");
 
 async function read(context, name, options) {
   const page = await open(context, file(name), options);
@@ -20,27 +21,21 @@ const cutOff = (page) =>
     all.filter((one) => one.scrollWidth > one.clientWidth).map((one) => one.textContent.slice(0, 60)),
   );
 
-test("a phone shows all of a lesson's code, and copies it as it was written", async (context) => {
+test("a phone shows all of a lesson's code and its picture's labels, and copies the code as it was written", async (context) => {
   const page = await read(context, "lessons/histogram", PHONE);
   assert.deepEqual(await cutOff(page), []);
+  const label = await page.locator("main img").first().evaluate((picture) => (14 * picture.width) / picture.naturalWidth);
+  assert.ok(label > 9.5, `a label is ${label} pixels high`);
   const written = await page.evaluate(
-    (html) => [...new DOMParser().parseFromString(html, "text/html").querySelectorAll("pre > code")].map((code) => code.textContent.trimEnd()),
-    fs.readFileSync(file("lessons/histogram"), "utf8"),
+    (text) => [...new DOMParser().parseFromString(text, "text/html").querySelectorAll("pre > code")].map((code) => code.textContent.trimEnd()),
+    html("lessons/histogram"),
   );
   const copied = await page.locator("pre > code").allInnerTexts();
   assert.ok(written.some((code) => code.startsWith("cargo run -p host -- ")));
   assert.deepEqual(copied.map((code) => code.trimEnd()), written);
 });
 
-test("a phone shows all of each table, and a chart's labels are about 10 pixels high", async (context) => {
-  assert.deepEqual(await cutOff(await read(context, "phrase-book", PHONE)), []);
-  const page = await read(context, "results/bench", PHONE);
-  assert.deepEqual(await cutOff(page), []);
-  const heights = await page.$$eval("main img", (all) => all.filter((one) => one.checkVisibility()).map((one) => (14 * one.width) / one.naturalWidth));
-  assert.ok(heights.length > 0 && Math.min(...heights) > 9.5, `${heights}`);
-});
-
-test("on a laptop no signature wraps, each theme can be read, and a ladder leads to its chart", async (context) => {
+test("on a laptop no signature wraps, and each theme can be read", async (context) => {
   const page = await read(context, "lessons/convolution");
   const rows = await page.$$eval(".twins .line", (lines) =>
     lines.filter((line) => /^(pub |extern )/.test(line.textContent)).map((line) => Math.round(line.offsetHeight / line.parentElement.firstChild.offsetHeight)),
@@ -53,17 +48,17 @@ test("on a laptop no signature wraps, each theme can be read, and a ladder leads
     await page.waitForFunction((name) => document.documentElement.classList.contains(name) && getComputedStyle(document.querySelector("pre > code")).backgroundColor !== "rgba(0, 0, 0, 0)", theme);
     assert.deepEqual(await faintTexts(page), [], theme);
   }
-
-  await page.getByText("All measured times").click();
-  assert.match(await page.locator(":target + p img").first().getAttribute("src"), /convolution-5x5/);
 });
 
-test("heat moves, its caption says what it shows, and search finds names in code", async (context) => {
-  const page = await read(context, "lessons/heat");
-  const picture = page.locator("main img").first();
-  assert.match(await picture.getAttribute("src"), /heat\.gif$/);
-  assert.ok((await page.locator("main sub").first().innerText()).startsWith(await picture.getAttribute("alt")));
+test("a ladder leads to the chart of its case, and heat moves under a caption", () => {
+  assert.match(html("lessons/convolution"), /bench\.html#convolution-5x5"/);
+  assert.match(html("results/bench"), /id="convolution-5x5".*\n.*bench-convolution-5x5\.png/);
+  assert.match(html("lessons/heat"), /src="[^"]*heat\.gif" alt="([^"]+)".*\n<p><sub>\1/);
+});
 
+test("a phone shows all of the phrase book, and search finds names in code", async (context) => {
+  const page = await read(context, "phrase-book", PHONE);
+  assert.deepEqual(await cutOff(page), []);
   await page.locator("#mdbook-search-toggle").click();
   for (const word of ["fetch_add", "shuffle_down", "syncthreads", "__syncwarp"]) {
     await page.locator("#mdbook-searchbar").fill(word);

@@ -150,7 +150,7 @@ pub fn markdown(reports: &[Report], setting: &str) -> String {
     page
 }
 
-/// One for each case of the largest size. The first is the lesson's headline.
+/// The first case of the largest size, which is the headline, and each other that compares variants.
 pub fn charts(report: &Report) -> Vec<Bars> {
     let largest: Option<usize> = report.rows.iter().map(|row: &Row| row.size).max();
     let bar = |row: Option<&Row>| Some((row?.language, row?.micros()?));
@@ -172,6 +172,7 @@ pub fn charts(report: &Report) -> Vec<Bars> {
     (cases(report))
         .filter(|case: &&[Row]| Some(case[0].size) == largest && twins(case).next().is_some())
         .enumerate()
+        .filter(|&(number, case): &(usize, &[Row])| number == 0 || twins(case).count() > 1)
         .map(chart)
         .collect()
 }

@@ -10,7 +10,7 @@ use anyhow::{Context, Result, ensure};
 use crate::repo::Repo;
 
 /// Tests name a built program in this, where cargo would build it again with other features.
-const PREBUILT: &str = "WARPWISE_BIN";
+pub const PREBUILT: &str = "WARPWISE_BIN";
 
 /// Brings the program up to date, in silence if it is so already, and returns its path.
 pub fn build(repo: &Repo, package: &str, name: &str) -> Result<PathBuf> {

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use host::COURSE;
 use warpwise::{Gpu, Kernels, Ptx};
 use warpwise_emulator::{Budgets, Finding, FindingKind, Tools};
@@ -12,9 +12,12 @@ use warpwise_harness::files::Language;
 use warpwise_harness::folder::Folder;
 use warpwise_harness::lab::{Knob, Lesson, Outcome, Report, Row, Session, Settings, Variant};
 use warpwise_nvidia::DeviceChoice;
-use warpwise_tutor::compiler::{Compiled, compile};
-use warpwise_tutor::course::{self, Exercise};
-use warpwise_tutor::judge::{Attempt, attempt_all};
+use warpwise_tutor::answer::Answer;
+use warpwise_tutor::compiler::{Built, Compiler};
+use warpwise_tutor::judge::attempt_all;
+use warpwise_tutor::set::Language::Rust;
+use warpwise_tutor::set::{Exercise, Kind, Set};
+use warpwise_tutor::verdict::Verdict;
 
 /// Sizes that no block or tile divides.
 const RAGGED_SIZE: usize = 1003;
@@ -83,34 +86,42 @@ pub fn committed_lessons() -> Vec<Subject> {
     Language::BOTH.into_iter().flat_map(of).collect()
 }
 
+/// Those that are a kernel in Rust.
+fn exercises() -> Result<Vec<&'static Exercise>> {
+    let course: &Set = Box::leak(Box::new(Set::course()?));
+    let is_kernel = |one: &&Exercise| one.kind != Kind::Program;
+    Ok(course.in_language(Rust).filter(is_kernel).collect())
+}
+
 /// Leaves their PTX in `folder`, for `solutions`.
 pub fn compile_solutions(folder: &Path) -> Result<()> {
-    let sources: PathBuf = warpwise_tutor::root().join("exercises/solutions");
-    let files: Vec<PathBuf> = (course::all())
-        .map(|one: &Exercise| sources.join(one.file_name()))
-        .collect();
-    let modules: Vec<String> = match compile(&files, false)? {
-        Compiled::Modules(modules) => modules,
-        Compiled::Rejected(why) => bail!("{why}"),
-    };
+    let solution = |one: &'static Exercise| Answer::shipped(one, Rust, &one.solution_file(Rust));
+    let answers: Vec<Answer> = exercises()?.into_iter().map(solution).collect();
     fs::create_dir_all(folder)?;
-    for (exercise, ptx) in course::all().zip(modules) {
-        fs::write(folder.join(exercise.name() + ".ptx"), ptx)?;
+    for (answer, compiled) in answers
+        .iter()
+        .zip(Compiler::default().compile_all(&answers))
+    {
+        let built: Built = compiled?.map_err(|verdict: Verdict| anyhow!(verdict.message))?;
+        fs::write(
+            folder.join(format!("{}.ptx", answer.exercise.name)),
+            &*built.ptx,
+        )?;
     }
     Ok(())
 }
 
 pub fn solutions(folder: &Path) -> Result<Vec<Subject>> {
     let subject = |exercise: &'static Exercise| {
-        let file: PathBuf = folder.join(exercise.name() + ".ptx");
+        let file: PathBuf = folder.join(format!("{}.ptx", exercise.name));
         Ok(Subject {
-            name: format!("exercise/{}", exercise.name()),
+            name: format!("exercise/{}", exercise.name),
             ptx: fs::read_to_string(&file)
                 .with_context(|| format!("cannot read {}", file.display()))?,
             judge: Judge::Exercise(exercise),
         })
     };
-    course::all().map(subject).collect()
+    exercises()?.into_iter().map(subject).collect()
 }
 
 impl Subject {
@@ -201,12 +212,12 @@ fn run_exercise(gpu: &Gpu, exercise: &Exercise, ptx: &str) -> Result<Run> {
     // SAFETY: no launcher is called on it.
     let kernels: Kernels = gpu.load(unsafe { Ptx::new(&modules) })?;
     let mut run: Run = Run::default();
-    for Attempt { watched, wrong } in attempt_all(gpu, &kernels, exercise)? {
-        run.is_wrong |= wrong.is_some();
+    for (watched, is_wrong) in attempt_all(gpu, &kernels, exercise)? {
+        run.is_wrong |= is_wrong;
         run.has_faulted |= watched.fault.is_some();
         run.findings.extend(watched.seen.findings);
     }
-    run.kernels.push(exercise.kernel.into());
+    run.kernels.push(exercise.kernel());
     Ok(run)
 }
 

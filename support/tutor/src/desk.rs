@@ -1,97 +1,104 @@
 //! The folder of the learner's files. Nothing here changes or removes a file that exists.
 
 use std::fs::{self, File};
-use std::io::{ErrorKind, Write};
+use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use crate::compiler::{Compiled, compile};
-use crate::course::{self, Exercise};
-use crate::judge::{Source, judge};
+use crate::answer::Answer;
+use crate::compiler::Compiler;
+use crate::hand_in::HandIn;
+use crate::judge::judge_all;
+use crate::set::{Exercise, Language, Set};
 use crate::verdict::{Status, Verdict};
-use crate::{passes, root};
+use crate::{passes, shown};
 
-pub struct Desk {
+pub struct Desk<'a> {
+    pub set: &'a Set,
+    pub language: Language,
+    pub hand_in: HandIn<'a>,
     folder: PathBuf,
 }
 
-impl Desk {
+impl<'a> Desk<'a> {
     /// Leaves the folder as it is.
-    pub fn open(folder: &Path) -> Result<Self> {
-        let found = fs::read_dir(folder).and_then(|_| folder.canonicalize());
-        let folder = found.with_context(|| format!("cannot read {}", folder.display()))?;
-        Ok(Self { folder })
+    pub fn open(set: &'a Set, language: Language, folder: &Path) -> Result<Self> {
+        let found: io::Result<PathBuf> = fs::read_dir(folder).and_then(|_| folder.canonicalize());
+        let folder: PathBuf = found.with_context(|| format!("cannot read {}", folder.display()))?;
+        let hand_in: HandIn = HandIn::search(set, &folder);
+        Ok(Self {
+            set,
+            language,
+            hand_in,
+            folder,
+        })
     }
 
     /// Gives the folder a fresh copy of each exercise that it lacks.
-    pub fn stock(folder: &Path) -> Result<Self> {
-        let created = fs::create_dir_all(folder);
+    pub fn stock(set: &'a Set, language: Language, folder: &Path) -> Result<Self> {
+        let created: io::Result<()> = fs::create_dir_all(folder);
         created.with_context(|| format!("cannot create {}", folder.display()))?;
-        let desk = Self::open(folder)?;
-        for exercise in course::all() {
-            match File::create_new(desk.file(exercise)) {
+        for exercise in set.in_language(language) {
+            let path: PathBuf = folder.join(exercise.file_name(language));
+            let starter: &str = &exercise.version(language).starter;
+            match File::create_new(&path) {
                 Err(error) if error.kind() == ErrorKind::AlreadyExists => Ok(()),
-                file => file.and_then(|mut file| file.write_all(exercise.starter.as_bytes())),
+                file => file.and_then(|mut file: File| file.write_all(starter.as_bytes())),
             }
-            .with_context(|| format!("cannot write {}", desk.path(exercise)))?;
+            .with_context(|| format!("cannot write {}", shown(&path)))?;
         }
-        Ok(desk)
+        Self::open(set, language, folder)
+    }
+
+    pub fn exercises(&self) -> impl Iterator<Item = &'a Exercise> {
+        self.set.in_language(self.language)
     }
 
     pub fn file(&self, exercise: &Exercise) -> PathBuf {
-        self.folder.join(exercise.file_name())
-    }
-
-    /// The file as the learner knows it: from the repository's root, where it lies below that.
-    pub fn path(&self, exercise: &Exercise) -> String {
-        let file = self.file(exercise);
-        file.strip_prefix(root())
-            .unwrap_or(&file)
-            .display()
-            .to_string()
-    }
-
-    /// `None` if there is no such file.
-    pub fn read(&self, exercise: &Exercise) -> Result<Option<String>> {
-        match fs::read(self.file(exercise)) {
-            // The compiler will say so if it is not UTF-8.
-            Ok(bytes) => Ok(Some(String::from_utf8_lossy(&bytes).into())),
-            Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
-            Err(error) => {
-                Err(error).with_context(|| format!("cannot read {}", self.path(exercise)))
-            }
+        match self.hand_in.answer(exercise, self.language) {
+            Some(answer) => answer.file.clone(),
+            None => self.folder.join(exercise.file_name(self.language)),
         }
+    }
+
+    /// The file as it is now.
+    pub fn answer(&self, exercise: &'a Exercise) -> Answer<'a> {
+        Answer::read(exercise, self.language, &self.file(exercise), &self.folder)
     }
 
     /// Compiles the file and runs it, whatever is known of it.
-    pub fn judge(&self, exercise: &Exercise) -> Result<Verdict> {
-        let source = Source {
-            path: self.path(exercise),
-            text: self.read(exercise)?.unwrap_or_default(),
-        };
-        let verdict = match compile(&[self.file(exercise)], false)? {
-            Compiled::Modules(modules) => judge(exercise, &source, &modules[0])?,
-            // The linker refuses a crate with no kernel at all, which the judge explains better.
-            Compiled::Rejected(why) if why.contains("has no function marked `#[kernel]`") => {
-                judge(exercise, &source, "")?
+    pub fn judge(&self, exercise: &'a Exercise) -> Result<Verdict> {
+        Ok(self.judge_all(&[exercise])?.remove(0))
+    }
+
+    pub fn judge_all(&self, exercises: &[&'a Exercise]) -> Result<Vec<Verdict>> {
+        let answers: Vec<Answer> = exercises
+            .iter()
+            .map(|one: &&Exercise| self.answer(one))
+            .collect();
+        let verdicts: Vec<Verdict> = judge_all(&answers, &Compiler::default())
+            .into_iter()
+            .collect::<Result<_>>()?;
+        for (answer, verdict) in answers.iter().zip(&verdicts) {
+            // After a save during the build, there is no knowing which text was compiled.
+            if self.answer(answer.exercise).text == answer.text {
+                passes::record(answer, verdict);
             }
-            Compiled::Rejected(why) => Status::CompileError.because(why),
-        };
-        // After a save during the build, there is no knowing which text was compiled.
-        if self.read(exercise)?.as_ref() == Some(&source.text) {
-            passes::record(exercise, &source.text, &verdict);
         }
-        Ok(verdict)
+        Ok(verdicts)
     }
 
     /// The verdict on a file that needs no compiling, being untouched or just as it was at a pass.
-    pub fn recall(&self, exercise: &Exercise) -> Result<Option<Verdict>> {
-        Ok(match self.read(exercise)? {
-            Some(text) if !text.lines().eq(exercise.starter.lines()) => {
-                passes::recall(exercise, &text)
-            }
-            _ => Some(Status::NotStarted.because("")),
-        })
+    pub fn recall(&self, exercise: &'a Exercise) -> Option<Verdict> {
+        let answer: Answer = self.answer(exercise);
+        match answer.file.symlink_metadata().is_ok() && answer.is_started() {
+            true => passes::recall(&answer),
+            false => Some(Status::NotStarted.because("")),
+        }
+    }
+
+    pub fn is_known_to_pass(&self, exercise: &'a Exercise) -> bool {
+        self.recall(exercise).as_ref().is_some_and(Verdict::is_done)
     }
 }

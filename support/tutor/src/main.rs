@@ -2,10 +2,10 @@ use std::io::{Error, ErrorKind};
 use std::process::ExitCode;
 
 use clap::Parser;
-use warpwise_tutor::{Options, run};
+use warpwise_tutor::{Task, run};
 
 fn main() -> ExitCode {
-    match run(&Options::parse()) {
+    match run(Task::parse()) {
         Ok(true) => ExitCode::SUCCESS,
         Ok(false) => ExitCode::FAILURE,
         Err(error) => {

@@ -1,10 +1,10 @@
 //! Waits for the learner to save.
 
+use std::path::Path;
 use std::thread;
 use std::time::Duration;
 
-use crate::course::Exercise;
-use crate::desk::Desk;
+use crate::answer::text_of;
 
 const PAUSE: Duration = Duration::from_millis(100);
 
@@ -12,10 +12,10 @@ const PAUSE: Duration = Duration::from_millis(100);
 ///
 /// It reads by name again and again, where a file watcher would be left holding a file that the
 /// editor has replaced. In the middle of a save, the file can be missing, empty or half written.
-pub fn until_saved(desk: &Desk, exercise: &Exercise, judged: Option<&str>) {
-    let mut earlier = None;
+pub fn until_saved(file: &Path, judged: Option<&str>) {
+    let mut earlier: Option<String> = None;
     loop {
-        let text = desk.read(exercise).ok().flatten();
+        let text: Option<String> = text_of(file).ok();
         if text.is_some() && text.as_deref() != judged && text == earlier {
             return;
         }

@@ -1,5 +1,6 @@
 //! Compiles Rust files that belong to no crate, as modules of `support/kernel-frame`.
 
+use std::fs;
 use std::io::{self, Write};
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
@@ -13,29 +14,73 @@ const FRAME: &str = "support/kernel-frame";
 /// How cargo says that the fault lies in the files, and not in the tools.
 const REJECTED: &str = "could not compile `learners-kernel`";
 
+/// Where rustc lists the files of the frame's crate, below the GPU's build folder.
+const RULE: &str = "nvptx64-nvidia-cuda/release/deps/learners_kernel.d";
+
+pub struct Module {
+    pub name: String,
+    /// The whole path.
+    pub file: PathBuf,
+    pub attributes: &'static str,
+}
+
 /// What to tell the learner before `build`, if it will be slow.
 pub fn excuse(repo: &Repo) -> Option<&'static str> {
     (!repo.target.gpu().join("nvptx64-nvidia-cuda").exists())
         .then_some("Building Rust's `core` for the GPU, which takes a minute the first time.")
 }
 
-/// One module for each of `files`, which share a folder, or `None` if the compiler rejects them.
-/// Its messages go to standard error.
+/// One module for each of `files`, or `None` if the compiler rejects them. Its messages go to
+/// standard error.
 pub fn build(repo: &Repo, files: &[PathBuf], lints: Lints) -> Result<Option<Modules>> {
-    let folder = files.first().and_then(|file| file.parent());
-    let folder = folder.context("there is no file to compile")?;
-    let folder = dunce::canonicalize(Path::new(".").join(folder))
-        .with_context(|| format!("cannot find {}", folder.display()))?;
+    let module = |file: &PathBuf| {
+        let folder: PathBuf = dunce::canonicalize(Path::new(".").join(file).with_file_name(""))
+            .with_context(|| format!("cannot find {}", file.display()))?;
+        Ok(Module {
+            name: file.file_stem().unwrap_or_default().display().to_string(),
+            file: folder.join(file.file_name().unwrap_or_default()),
+            attributes: "",
+        })
+    };
+    let modules: Vec<Module> = files.iter().map(module).collect::<Result<_>>()?;
+    Ok(build_modules(repo, &modules, lints)?.map(|(modules, _): (Modules, Vec<PathBuf>)| modules))
+}
 
+/// Also gives every file that the compiler read for them.
+pub fn build_modules(
+    repo: &Repo,
+    modules: &[Module],
+    lints: Lints,
+) -> Result<Option<(Modules, Vec<PathBuf>)>> {
+    let holds_all = |folder: &&Path| {
+        modules
+            .iter()
+            .all(|one: &Module| one.file.starts_with(folder))
+    };
+    let folder: &Path = (modules
+        .first()
+        .and_then(|one: &Module| one.file.ancestors().skip(1).find(holds_all)))
+    .context("there is no file to compile")?;
+    // Among several, only a file that is at fault should be named.
+    let quiet: &str = match lints {
+        Lints::Rustc if modules.len() > 1 => "#[allow(warnings)]",
+        _ => "",
+    };
     // Its name is new each time, so cargo compiles again whatever the files' dates say.
     let mut list = tempfile::Builder::new().suffix(".rs").tempfile()?;
-    for file in files {
-        let path = folder.join(file.file_name().unwrap_or_default());
-        let module = path.file_stem().unwrap_or_default().display();
-        writeln!(list, "#[path = {path:?}] mod {module};")?;
+    for Module {
+        name,
+        file,
+        attributes,
+    } in modules
+    {
+        writeln!(
+            list,
+            "{quiet} {attributes} #[path = {file:?}] mod r#{name};"
+        )?;
     }
 
-    let mut builder = repo.builder(&repo.root.join(FRAME), &folder, lints)?;
+    let mut builder = repo.builder(&repo.root.join(FRAME), folder, lints)?;
     let command = &mut builder.command;
     command.env("WARPWISE_MODULES", list.path());
     command.env("CARGO_TERM_QUIET", "true");
@@ -53,13 +98,27 @@ pub fn build(repo: &Repo, files: &[PathBuf], lints: Lints) -> Result<Option<Modu
         messages.trim_end()
     );
     eprint!("{}", for_the_learner(&messages, &repo.root));
-    (!is_rejected)
-        .then(|| Ok(builder.built(&output)?.0))
-        .transpose()
+    if is_rejected {
+        return Ok(None);
+    }
+    // The first two are the frame and the list.
+    let sources: Vec<PathBuf> = sources_in(&repo.target.gpu().join(RULE))?.split_off(2);
+    Ok(Some((builder.built(&output)?.0, sources)))
+}
+
+/// Of rustc's rules for `make`, the empty ones each name a file that it read.
+pub fn sources_in(rules: &Path) -> Result<Vec<PathBuf>> {
+    let text: String =
+        fs::read_to_string(rules).with_context(|| format!("cannot read {}", rules.display()))?;
+    let lines = text.lines().filter(|line: &&str| !line.starts_with('#'));
+    let names = lines.filter_map(|line: &str| line.strip_suffix(':'));
+    Ok(names
+        .map(|name: &str| name.replace("\\ ", " ").into())
+        .collect())
 }
 
 /// Shortens the paths, and drops what cargo says about the frame.
-fn for_the_learner(messages: &str, root: &Path) -> String {
+pub fn for_the_learner(messages: &str, root: &Path) -> String {
     let root: String = format!("{}{MAIN_SEPARATOR}", root.display());
     let lines = messages.lines().take_while(|line| !line.contains(REJECTED));
     lines

@@ -1,10 +1,12 @@
 //! The tasks for learners: exercises, and kernels of their own.
 
+mod answers;
 mod kernel_files;
 mod launch_file;
 mod own_kernel;
 mod trial;
 
+use std::env;
 use std::ffi::OsString;
 use std::fmt::Display;
 use std::io::{self, Write};
@@ -13,10 +15,9 @@ use std::process::{Command, ExitCode, ExitStatus};
 
 use anyhow::{Context, Result};
 use clap::Subcommand;
-use warpwise_build::internal::Lints;
 
+use crate::program;
 use crate::repo::Repo;
-use crate::{program, ptx_folder};
 use own_kernel::{Language, OwnKernel};
 
 const BAD_INPUT: u8 = 2;
@@ -26,6 +27,18 @@ pub enum Task {
     /// Judge your work on an exercise; with no name, on the next one
     #[command(disable_help_flag = true)]
     Exercise {
+        #[arg(allow_hyphen_values = true)]
+        arguments: Vec<OsString>,
+    },
+    /// Prove a set of exercises: each starter fails, each solution passes, each dodge fails
+    #[command(disable_help_flag = true)]
+    Prove {
+        #[arg(allow_hyphen_values = true)]
+        arguments: Vec<OsString>,
+    },
+    /// Judge a class: each folder in DIR
+    #[command(disable_help_flag = true)]
+    Grade {
         #[arg(allow_hyphen_values = true)]
         arguments: Vec<OsString>,
     },
@@ -45,28 +58,18 @@ pub enum Task {
     },
     /// How the tutor compiles. The exit status is 1 only if the files are at fault.
     #[command(hide = true)]
-    BuildFiles {
-        #[arg(required = true)]
-        files: Vec<PathBuf>,
-        #[arg(long)]
-        out: PathBuf,
-        #[arg(long)]
-        clippy: bool,
-    },
+    BuildAnswers { folder: PathBuf },
 }
 
 pub fn run(repo: &Repo, task: Task) -> Result<ExitCode> {
     let outcome = match task {
-        Task::Exercise { arguments } => call_tutor(repo, &arguments),
+        Task::Exercise { arguments } => call_tutor(repo, "exercise", &arguments),
+        Task::Prove { arguments } => call_tutor(repo, "prove", &arguments),
+        Task::Grade { arguments } => call_tutor(repo, "grade", &arguments),
         Task::New { kernel, language } => kernel.create(repo, language).map(|()| ExitCode::SUCCESS),
         Task::Try { kernel, options } => trial::run(repo, &kernel, options),
-        Task::BuildFiles { files, out, clippy } => {
-            let lints = if clippy { Lints::Clippy } else { Lints::Rustc };
-            kernel_files::excuse(repo).into_iter().for_each(say);
-            kernel_files::build(repo, &files, lints).and_then(|modules| match modules {
-                Some(modules) => ptx_folder::write(&out, &modules).map(|()| ExitCode::SUCCESS),
-                None => Ok(ExitCode::FAILURE),
-            })
+        Task::BuildAnswers { folder } => {
+            answers::build(repo, &folder).map(|is_built: bool| u8::from(!is_built).into())
         }
     };
     // Status 1 is kept for a kernel that is wrong.
@@ -77,8 +80,10 @@ pub fn run(repo: &Repo, task: Task) -> Result<ExitCode> {
 }
 
 /// The tutor is a program of its own, so that the other chores need not compile the emulator.
-fn call_tutor(repo: &Repo, arguments: &[OsString]) -> Result<ExitCode> {
+fn call_tutor(repo: &Repo, task: &str, arguments: &[OsString]) -> Result<ExitCode> {
     let status = Command::new(program::build(repo, "warpwise-tutor", "tutor")?)
+        .env("WARPWISE_XTASK", env::current_exe()?)
+        .arg(task)
         .args(arguments)
         .status();
     Ok(exit_code(status.context("cannot run the tutor")?))

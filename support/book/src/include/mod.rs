@@ -3,6 +3,7 @@
 pub mod catch;
 mod code;
 mod command;
+mod exercises;
 mod figures;
 mod gains;
 mod ladder;
@@ -30,6 +31,7 @@ impl Sources<'_> {
         let lines = &block.lines;
         match block.kind.as_str() {
             "lessons" => Ok(self.index(page)),
+            "exercises" => exercises::render(self, page, lines),
             kind if lines.is_empty() => bail!("`include {kind}` does not say what to include"),
             "code" => code::render(self.root, lines),
             "catch" => catch::render(self.root, lines),
@@ -41,7 +43,7 @@ impl Sources<'_> {
             "gains" => gains::render(self.root, lines),
             kind => {
                 bail!(
-                    "`{kind}` is none of code, catch, ptx, output, command, picture, ladder, gains, lessons"
+                    "`{kind}` is none of code, catch, ptx, output, command, picture, ladder, gains, lessons, exercises"
                 )
             }
         }

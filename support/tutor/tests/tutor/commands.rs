@@ -10,10 +10,10 @@ use std::time::Duration;
 
 use serde_json::Value;
 use tempfile::TempDir;
-use warpwise_tutor::course::{all, find};
 use warpwise_tutor::root;
+use warpwise_tutor::set::Language::{C, Rust};
 
-use crate::{altered, assert_says, solution};
+use crate::{COURSE, altered, assert_says, find, said, solution, solution_in, tutor};
 
 struct Learner(TempDir);
 
@@ -28,7 +28,7 @@ impl Learner {
     }
 
     fn file(&self, name: &str) -> PathBuf {
-        self.0.path().join(find(name).unwrap().file_name())
+        self.0.path().join(find(name).file_name(Rust))
     }
 
     fn save(&self, name: &str, text: &str) {
@@ -36,18 +36,14 @@ impl Learner {
     }
 
     fn tutor(&self, arguments: &[&str]) -> Command {
-        let mut tutor = Command::new(env!("CARGO_BIN_EXE_tutor"));
+        let mut tutor = tutor("exercise");
         tutor.args(arguments).arg("--folder").arg(self.0.path());
         tutor
     }
 
     #[track_caller]
     fn ask(&self, arguments: &[&str], status: i32) -> String {
-        let output = self.tutor(arguments).output().unwrap();
-        let [out, errors] =
-            [output.stdout, output.stderr].map(|all| String::from_utf8(all).unwrap());
-        assert_eq!(output.status.code(), Some(status), "{out}{errors}");
-        if status == 2 { errors } else { out }
+        said(&mut self.tutor(arguments), status)
     }
 
     /// The `status` of each exercise in the JSON.
@@ -79,37 +75,61 @@ fn progress_follows_the_files_and_no_command_changes_them() {
     let learner = Learner::new();
     assert_says(
         &learner.ask(&["--list"], 0),
-        &["first-index", "0 of 23 are done"],
+        &[
+            "first-index",
+            &format!("0 of {} are done", COURSE.in_language(Rust).count()),
+        ],
     );
     assert_eq!(fs::read_dir(learner.0.path()).unwrap().count(), 0);
 
-    let from_windows = format!("\u{feff}{}", solution("first-index").replace('\n', "\r\n"));
+    let first = &COURSE.exercises[0].name;
+    let from_windows = format!("\u{feff}{}", solution(first).replace('\n', "\r\n"));
     let broken = "fn (\n";
-    learner.save("first-index", &from_windows);
-    learner.save("mirror", broken);
-    let next = learner.ask(&[], 1);
-    assert_says(
-        &next,
-        &["Exercise 2 of 23", "one_too_many.rs:16", "values[20]"],
-    );
-    assert_eq!(
-        learner.statuses(&["--list", "--json"], 0)[..4],
-        ["done", "not-started", "not-started", "compile-error"]
-    );
-    for exercise in all() {
-        let expected = match exercise.kernel {
-            "first_index" => &from_windows,
-            "mirror" => broken,
-            _ => exercise.starter,
+    learner.save(first, &from_windows);
+    learner.save("scan", broken);
+    let second = format!("Edit {}", learner.file(&COURSE.exercises[1].name).display());
+    assert_says(&learner.ask(&[], 1), &["Done!", &second]);
+    let statuses = learner.statuses(&["--list", "--json"], 0);
+    for (exercise, status) in COURSE.in_language(Rust).zip(statuses) {
+        let expected = match &*exercise.name {
+            name if name == first => (&*from_windows, "done"),
+            "scan" => (broken, "compile-error"),
+            _ => (&*exercise.version(Rust).starter, "not-started"),
         };
-        assert_eq!(
-            fs::read_to_string(learner.file(exercise.kernel)).unwrap(),
-            expected
-        );
+        let text = fs::read_to_string(learner.file(&exercise.name)).unwrap();
+        assert_eq!((&*text, &*status), expected);
     }
 
-    learner.save("first-index", &altered("first-index", ".set(i)", ".set(0)"));
-    assert_eq!(learner.statuses(&["--json"], 1), ["wrong-result"]);
+    learner.save(first, broken);
+    assert_eq!(learner.statuses(&["--json"], 1), ["compile-error"]);
+}
+
+#[test]
+#[ignore = "it needs nvcc"]
+fn the_same_exercise_is_served_and_judged_in_c() {
+    let learner = Learner::new();
+    let file = learner.0.path().join("first_index.cu");
+    assert_says(
+        &learner.ask(&["first-index", "--language", "c"], 1),
+        &[
+            "error[race]",
+            "first_index.cu:",
+            "first-index --language c --folder '",
+        ],
+    );
+    assert!(!learner.file("first-index").exists());
+
+    let right = solution_in(C, "first-index");
+    fs::write(&file, right.replace("extern \"C\"", "")).unwrap();
+    assert_says(
+        &learner.ask(&["first_index.cu"], 1),
+        &["extern \"C\" __global__ void first_index("],
+    );
+    fs::write(&file, right).unwrap();
+    assert_says(
+        &learner.ask(&["first_index.cu"], 0),
+        &["first-index/solution.cu"],
+    );
 }
 
 #[test]
@@ -136,7 +156,7 @@ fn hints_grow_stronger() {
     );
     assert_says(
         &learner.ask(&["exercises/one_too_many.rs", "--hint=2"], 0),
-        &["`i < len`", "exercises/solutions/one_too_many.rs"],
+        &["`i < len`", "exercises/course/one-too-many/solution.rs"],
     );
 }
 
@@ -214,7 +234,7 @@ fn watching_outlasts_any_way_of_saving_and_moves_on() {
     fs::rename(&file, &other).unwrap();
     thread::sleep(Duration::from_millis(400));
     learner.save("first-index", &solution("first-index"));
-    assert_says(&next_verdict(), &["Done!", "Exercise 2 of"]);
+    assert_says(&next_verdict(), &["Done!", &COURSE.exercises[1].topic]);
 }
 
 #[test]
@@ -222,11 +242,7 @@ fn work_of_format_1_keeps_its_verdicts() {
     let learner = Learner::new();
     for (name, status) in [("tree-sum", "done"), ("vote", "done"), ("reverse", "race")] {
         let stored = root().join("tests/fixtures/format-1/exercises");
-        fs::copy(
-            stored.join(find(name).unwrap().file_name()),
-            learner.file(name),
-        )
-        .unwrap();
+        fs::copy(stored.join(find(name).file_name(Rust)), learner.file(name)).unwrap();
         assert_eq!(
             learner.statuses(&[name, "--json"], (status != "done").into()),
             [status]

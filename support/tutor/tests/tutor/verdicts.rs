@@ -1,8 +1,6 @@
 //! What the judge says to the attempts that learners make.
 
-use warpwise_tutor::course::find;
-
-use crate::{altered, assert_says, judge_all};
+use crate::{altered, assert_says, find, judge_all};
 
 /// An exercise, a change to its solution, the status that follows, and parts of the message.
 type Attempt = (
@@ -17,7 +15,7 @@ const ATTEMPTS: &[Attempt] = &[
         "in-step",
         ["unsafe { sync_warp(u32::MAX) };", ""],
         "race",
-        &["`sums[8]`", "--> in_step.rs:", "right this time"],
+        &["`sums[8]`", "in_step.rs:", "right this time"],
     ),
     (
         "lock",
@@ -26,7 +24,7 @@ const ATTEMPTS: &[Attempt] = &[
             "swap(1, core::sync::atomic::Ordering::Relaxed)",
         ],
         "done",
-        &["with no findings", "note[missing-fence]", "--> lock.rs:"],
+        &["with no findings", "note[missing-fence]", "lock.rs:"],
     ),
     (
         "first-index",
@@ -36,13 +34,14 @@ const ATTEMPTS: &[Attempt] = &[
             "With 8 elements, in 1 block of 8 threads",
             "`numbers[5]` is 6, but should be 5",
             "1 of 8",
+            "it is      0 1 2 3 4 6 6 7\n    should be  0 1 2 3 4 5 6 7",
         ],
     ),
     (
         "tree-sum",
         [".next_power_of_two()", ""],
         "wrong-result",
-        &["`total[0]` is 3, but should be 6"],
+        &["values  1 2 3\n", "`total[0]` is 3, but should be 6"],
     ),
     (
         "histogram",
@@ -78,7 +77,7 @@ const ATTEMPTS: &[Attempt] = &[
             "(global_id()..x.len()).step_by(threads).cycle()",
         ],
         "hang",
-        &["--> any_grid.rs:", "every loop ends"],
+        &["any_grid.rs:", "every loop ends"],
     ),
     (
         "coalesce",
@@ -88,7 +87,7 @@ const ATTEMPTS: &[Attempt] = &[
         ],
         "wrong-result",
         &[
-            "The kernel printed:\n    0% \\u{1b}\n",
+            "the kernel printed:\n    0% \\u{1b}\n",
             "`squares[0]` was never written",
         ],
     ),
@@ -98,7 +97,8 @@ const ATTEMPTS: &[Attempt] = &[
         "missed-goal",
         &[
             "bank conflicts: 128, which MISSES the goal of at most 0",
-            "128 of them at banks.rs:",
+            "128 of them at ",
+            "banks.rs:",
         ],
     ),
     (
@@ -109,6 +109,19 @@ const ATTEMPTS: &[Attempt] = &[
         ],
         "missed-goal",
         &["warp instructions"],
+    ),
+    (
+        "idle-lanes",
+        [
+            "    if me == 0 {",
+            "    cuda_std::println!(\"thread {} (of {})\",\n me, threads);\n    if me == 0 {",
+        ],
+        "done",
+        &[
+            "the kernel printed:\n    thread 0 (of 8)",
+            "meets the goal",
+            "without its printing",
+        ],
     ),
 ];
 
@@ -122,7 +135,7 @@ fn a_safe_kernel_passes_or_is_told_why_it_cannot_be_launched() {
                  if let Some(number) = numbers.own() {{ *number = global_id() as u32 }}
              }}"
         );
-        judge_all(&[(find("first-index").unwrap(), text)], false).remove(0)
+        judge_all(&[(find("first-index"), text)], false).remove(0)
     };
     let (accepted, refused) = (verdict(""), verdict("one_block"));
     assert!(accepted.is_done(), "{}", accepted.message);
@@ -138,7 +151,7 @@ fn a_safe_kernel_passes_or_is_told_why_it_cannot_be_launched() {
 
 #[test]
 fn each_attempt_is_told_what_is_wrong() {
-    let text = |&(name, [old, new], ..): &Attempt| (find(name).unwrap(), altered(name, old, new));
+    let text = |&(name, [old, new], ..): &Attempt| (find(name), altered(name, old, new));
     let work: Vec<_> = ATTEMPTS.iter().map(text).collect();
     for ((name, _, status, parts), verdict) in ATTEMPTS.iter().zip(judge_all(&work, false)) {
         assert_eq!(

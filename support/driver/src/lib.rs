@@ -18,6 +18,7 @@ use std::io;
 use std::marker::PhantomData;
 use std::rc::Rc;
 
+use warpwise_emulator::trace::Plan;
 use warpwise_emulator::{Budgets, Device, Tools};
 use warpwise_nvidia::Unavailable;
 
@@ -26,7 +27,7 @@ pub use arguments::Argument;
 pub use emulated::Observations;
 pub use session::last_failure;
 
-use emulated::Emulator;
+use emulated::{Emulator, Tracer};
 use nvidia::Nvidia;
 use session::Backend;
 use this_process::ThisProcess;
@@ -80,6 +81,13 @@ impl Driver {
             .unwrap_or_default()
     }
 
+    /// Has the emulator trace one of the launches from now on, which are counted afresh.
+    pub fn trace(&self, plan: Option<Plan>) {
+        session::with_emulator(|emulator: &mut Emulator| {
+            emulator.observer.tracer = plan.map(Tracer::new)
+        });
+    }
+
     /// What the emulator has seen since the last call. Always empty on a real GPU.
     pub fn take_observations(&self) -> Observations {
         session::with_emulator(|emulator| std::mem::take(&mut emulator.observer.seen))
@@ -93,6 +101,12 @@ impl Driver {
 
     /// Tells the emulator what to call the buffer at `address` in its findings.
     pub fn name_buffer(&self, address: u64, name: &str, element_bytes: u32) {
+        // A trace of a launch that is still held back must have the names that it was given.
+        session::with_emulator(|emulator: &mut Emulator| {
+            if emulator.observer.tracer.is_some() {
+                emulator.catch_up();
+            }
+        });
         // A pointer to no buffer needs no name; a kernel that uses it is reported.
         self.on_emulated_device(|device: &mut Device| {
             _ = device.name_buffer(address, name, element_bytes);

@@ -7,6 +7,7 @@ mod session;
 mod settings;
 mod sum;
 mod timing;
+mod tracing;
 mod trial;
 mod verdict;
 
@@ -24,6 +25,7 @@ pub use session::Session;
 pub use settings::Settings;
 pub use sum::{ExactSum, roundings_in_grid};
 pub use timing::{micros_since, once as time_by_events};
+pub use tracing::Tracing;
 pub use trial::Trial;
 pub use verdict::Verdict;
 
@@ -52,7 +54,7 @@ impl Lab<'_> {
     /// Then times mean nothing, and pictures are too small to replace those of a plain run.
     fn is_brief(&self) -> bool {
         let Tools { check, profile } = self.session.device.tools;
-        check || profile || self.session.substitute.is_some()
+        check || profile || self.session.substitute.is_some() || self.session.tracing.is_some()
     }
 
     pub fn is_bench(&self) -> bool {

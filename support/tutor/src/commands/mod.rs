@@ -2,7 +2,6 @@
 
 mod exercise;
 mod grade;
-mod list;
 mod prove;
 
 use std::io::{self, Write};

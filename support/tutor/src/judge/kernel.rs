@@ -4,9 +4,10 @@ use std::collections::HashSet;
 
 use anyhow::{Context, Result};
 use warpwise::{Error, Gpu, Kernels, Ptx};
+use warpwise_emulator::trace::Plan;
 use warpwise_emulator::{Budgets, Finding, FindingKind, LineProfile, Profile, Tools};
 use warpwise_nvidia::DeviceChoice;
-use warpwise_values::{Array, Contents, Mismatch};
+use warpwise_values::Mismatch;
 use warpwise_words::{counted, grouped};
 
 use super::attempt::{Attempt, Refusal};
@@ -14,7 +15,7 @@ use super::source::Source;
 use super::{Hearing, telling};
 use crate::answer::Answer;
 use crate::goal::{Bound, Counter, Goal, counts};
-use crate::set::{Case, Exercise, Launch, Record};
+use crate::set::{Case, Exercise, Launch};
 use crate::verdict::{Status, Verdict};
 
 /// Many times what any case needs, and yet an endless loop is soon over.
@@ -34,7 +35,7 @@ pub fn judge(answer: &Answer, ptx: &str) -> Result<Hearing> {
             check: true,
             profile: is_measured || !case.goals.is_empty(),
         };
-        let mut attempt: Attempt = match attempt(answer, ptx, case, tools)? {
+        let mut attempt: Attempt = match attempt(answer, ptx, case, tools, None)? {
             Ok(attempt) => attempt,
             Err(verdict) => return Ok(Hearing { verdict, printed }),
         };
@@ -69,36 +70,13 @@ pub fn judge(answer: &Answer, ptx: &str) -> Result<Hearing> {
     Ok(Hearing { verdict, printed })
 }
 
-/// What a solution leaves in the outputs that its cases do not spell out, as far as it runs.
-pub fn record(solution: &Answer, ptx: &str) -> Result<Record> {
-    let mut record: Record = Record::default();
-    for case in solution
-        .exercise
-        .cases
-        .iter()
-        .filter(|case: &&Case| !case.is_spelt_out())
-    {
-        let (Some(launch), Ok(attempt)) = (
-            case.launch(),
-            attempt(solution, ptx, case, Tools::default())?,
-        ) else {
-            continue;
-        };
-        for output in launch.recorded() {
-            if let Some(Contents { element, bytes, .. }) = attempt.buffer(&output.parameter.name) {
-                record.set(launch, output, Array::listed(element, bytes.clone()));
-            }
-        }
-    }
-    Ok(record)
-}
-
 /// On a device of its own, since a fault sticks.
-fn attempt(
+pub(super) fn attempt(
     answer: &Answer,
     ptx: &str,
     case: &Case,
     tools: Tools,
+    plan: Option<Plan>,
 ) -> Result<Result<Attempt, Verdict>> {
     let launch: &Launch = case.launch().context("a program has no kernel")?;
     let gpu: Gpu = Gpu::choose(DeviceChoice::Emulator, budgets())?;
@@ -107,6 +85,7 @@ fn attempt(
         Err(verdict) => return Ok(Err(verdict)),
     };
     gpu.driver().use_tools(tools);
+    gpu.driver().trace(plan);
     let refused = |(status, why): Refusal| {
         status.because(format!(
             "With {}:\n\nerror[{}]: {why}",

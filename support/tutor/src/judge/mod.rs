@@ -2,6 +2,7 @@
 
 mod attempt;
 mod kernel;
+mod observing;
 mod program;
 mod quiet;
 mod source;
@@ -16,9 +17,8 @@ use crate::answer::Answer;
 use crate::compiler::{Built, Compiled, Compiler};
 use crate::cores::on_all_cores;
 use crate::verdict::{Status, Verdict};
-pub use attempt::{Attempt, attempt_all, expected_of};
-pub use kernel::record;
-pub use telling::is_small;
+pub use attempt::attempt_all;
+pub use observing::{record, trace};
 
 /// A verdict, and the words for what was printed on the way to it.
 struct Hearing {

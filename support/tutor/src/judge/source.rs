@@ -61,7 +61,7 @@ impl Source<'_> {
         Some(format!("{start} {kernel}({})", function.parameters))
     }
 
-    fn place(&self, location: &Location) -> Place<'_> {
+    pub fn place(&self, location: &Location) -> Place<'_> {
         match &location.source {
             Some(source) if Path::new(&*source.file).file_name() == self.0.file.file_name() => {
                 Place {

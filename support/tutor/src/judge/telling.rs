@@ -38,7 +38,7 @@ impl Verdict {
 }
 
 /// Whether its numbers are few enough to be read.
-pub fn is_small(case: &Case) -> bool {
+fn is_small(case: &Case) -> bool {
     case.launch().is_some_and(|launch: &Launch| {
         let mut arrays = launch.arguments.iter().filter_map(Argument::array);
         arrays.all(|array: &Array| array.len <= MOST_SHOWN)

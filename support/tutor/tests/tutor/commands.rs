@@ -148,6 +148,27 @@ fn a_file_that_gives_no_kernel_is_explained() {
 }
 
 #[test]
+#[ignore = "it compiles three times"]
+fn a_failing_case_offers_its_trace() {
+    let learner = Learner::new();
+    assert_says(
+        &learner.ask(&["reverse"], 1),
+        &["To step through that case: ", " --trace"],
+    );
+    let out = learner.0.path().join("out");
+    let arguments = [
+        "reverse",
+        "--trace",
+        "--json",
+        "--out",
+        out.to_str().unwrap(),
+    ];
+    let document: Value = serde_json::from_str(&learner.ask(&arguments, 1)).unwrap();
+    let page = fs::read_to_string(document["files"][0].as_str().unwrap()).unwrap();
+    assert_says(&page, &["<html", "copy[opposite].get()", "\"race\""]);
+}
+
+#[test]
 fn hints_grow_stronger() {
     let learner = Learner::new();
     assert_says(

@@ -1,13 +1,15 @@
 //! One run of an answer, and what must come of it.
 
 mod reader;
+mod written;
 
 use serde::Deserialize;
 use warpwise_values::{Array, Tolerance, Value};
 use warpwise_words::counted;
 
 use crate::goal::Goal;
-pub(super) use reader::{Reader, Written};
+pub(super) use reader::Reader;
+pub(super) use written::Written;
 
 pub struct Case {
     /// "20 elements, in 1 block of 32 threads"

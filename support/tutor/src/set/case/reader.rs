@@ -1,62 +1,17 @@
 //! From a `[[case]]` as it is written to a `Case`.
 
-use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::path::Path;
 
 use anyhow::{Context, Error, Result, anyhow, ensure};
-use serde::Deserialize;
 use toml::Spanned;
 use warpwise_values::{Array, Inputs, Tolerance, Value};
 use warpwise_words::{counted, grouped, one_line};
 
+use super::written::{Limit, Margin, Sides, Table, Written};
 use super::{Argument, Case, Launch, Parameter, Role, Run};
 use crate::goal::{Bound, COUNTERS, Counter, Goal};
 use crate::set::document::{Document, MOST_BYTES};
-
-type Table = BTreeMap<String, Spanned<String>>;
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Written {
-    title: Option<String>,
-    #[serde(default)]
-    goals: BTreeMap<String, Spanned<Limit>>,
-    grid: Option<Spanned<Sides>>,
-    block: Option<Spanned<Sides>>,
-    shared: Option<u32>,
-    #[serde(default)]
-    given: Table,
-    #[serde(default)]
-    symbols: Table,
-    #[serde(default)]
-    expect: Table,
-    tolerance: Option<Spanned<Margin>>,
-    arguments: Option<Vec<String>>,
-    prints: Option<Vec<String>>,
-}
-
-#[derive(Deserialize)]
-#[serde(untagged, expecting = "expected a count, or a list of up to three")]
-enum Sides {
-    One(u32),
-    Several(Vec<u32>),
-}
-
-#[derive(Deserialize)]
-#[serde(untagged, deny_unknown_fields)]
-#[serde(expecting = "expected the highest count that passes, or { at_least = N, at_most = N }")]
-enum Limit {
-    AtMost(u64),
-    Between { at_least: u64, at_most: Option<u64> },
-}
-
-#[derive(Clone, Copy, Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-struct Margin {
-    absolute: f64,
-    relative: f64,
-}
 
 pub struct Reader<'a> {
     folder: &'a Path,

@@ -1,19 +1,24 @@
 //! `exercise`: the learner's command.
 
+mod list;
+mod words;
+
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 use clap::Args;
+use serde_json::Value;
+use warpwise_harness::folder::Folder;
 use warpwise_words::terminal::can_be_cleared;
 
-use super::list::{self, Judged};
 use super::{ChosenSet, print};
 use crate::answer::text_of;
 use crate::desk::Desk;
-use crate::set::{Exercise, Language, Set};
+use crate::set::{Case, Exercise, Language, Set};
 use crate::verdict::Verdict;
-use crate::{root, shown, watch};
+use crate::{judge, root, shown, watch};
+use list::Judged;
 
 const ALL_DONE: &str =
     "All the exercises are done. Start a kernel of your own with `cargo xtask new NAME`.";
@@ -36,6 +41,12 @@ pub struct Options {
     /// List all exercises, and which are done
     #[arg(long, conflicts_with = "name")]
     list: bool,
+    /// Also write a page in which to step through the case that fails, or else the first
+    #[arg(long, conflicts_with_all = ["list", "hint"])]
+    trace: bool,
+    /// Where that page goes [default: out]
+    #[arg(long, value_name = "DIR", requires = "trace")]
+    out: Option<PathBuf>,
     /// Print one JSON document instead of text
     #[arg(long)]
     json: bool,
@@ -108,13 +119,22 @@ impl Options {
 
 impl<'a> Tutor<'a> {
     fn judge_once(&self) -> Result<bool> {
-        let judged: Option<Judged> = match self.named {
+        let mut judged: Option<Judged> = match self.named {
             Some(exercise) => Some((exercise, self.desk.judge(exercise)?)),
             None => self.judge_next(!self.options.json)?,
         };
+        let files: Vec<PathBuf> = match &mut judged {
+            Some((exercise, verdict)) => self.write_trace(exercise, verdict)?,
+            None => Vec::new(),
+        };
         match &judged {
             _ if self.options.json => {
-                print(&list::document(&self.desk, judged.as_slice()).to_string())?
+                let mut document: Value = list::document(&self.desk, judged.as_slice());
+                document["files"] = files
+                    .iter()
+                    .map(|file: &PathBuf| file.to_string_lossy())
+                    .collect();
+                print(&document.to_string())?
             }
             Some((exercise, verdict)) => print(&self.in_words(exercise, verdict))?,
             None => print(ALL_DONE)?,
@@ -150,7 +170,8 @@ impl<'a> Tutor<'a> {
             let file: &Path = &desk.file(exercise);
             loop {
                 let text: Option<String> = text_of(file).ok();
-                let verdict: Verdict = desk.judge(exercise)?;
+                let mut verdict: Verdict = desk.judge(exercise)?;
+                self.write_trace(exercise, &mut verdict)?;
                 if can_be_cleared(&io::stdout()) {
                     // Clears the screen, so that only the newest verdict shows.
                     write!(io::stdout(), "\x1b[2J\x1b[H{passed}")?;
@@ -196,67 +217,31 @@ impl<'a> Tutor<'a> {
         print(&format!("A hint for {name}:\n\n{hint}\n\n{further}"))
     }
 
-    fn solution(&self, exercise: &Exercise) -> Option<String> {
-        let file: PathBuf = exercise.solution_file(self.desk.language);
-        file.exists().then(|| shown(&file))
-    }
-
-    fn in_words(&self, exercise: &Exercise, verdict: &Verdict) -> String {
-        let Exercise {
-            number,
-            name,
-            topic,
-            ..
-        }: &Exercise = exercise;
-        let count: usize = self.desk.set.exercises.len();
-        let heading: String = match *number as usize <= count {
-            true => format!("Exercise {number} of {count}, {name}: {topic}"),
-            false => format!("Exercise {number}, {name}: {topic}"),
+    /// Of the case that failed, or else of the first. The page comes first, and then its record.
+    fn write_trace(&self, exercise: &'a Exercise, verdict: &mut Verdict) -> Result<Vec<PathBuf>> {
+        if !self.options.trace {
+            return Ok(Vec::new());
+        }
+        let case: &Case = &exercise.cases[verdict.case.unwrap_or(0)];
+        let Some(page) = judge::trace(&self.desk.answer(exercise), case)? else {
+            verdict.message += "\n\nnote: there is no trace, since the judge launched no kernel";
+            return Ok(Vec::new());
         };
-        let ending: String = match self.solution(exercise) {
-            _ if !verdict.is_done() => self.advice(exercise),
-            Some(solution) => format!("Done! Compare yours with {solution}."),
-            None => "Done!".to_owned(),
+        let folder: Folder = Folder::new(self.options.out.as_deref(), None)?;
+        let save = |ending: &str, text: &str| {
+            folder.save_text(&format!("{}-trace.{ending}", exercise.name), text)
         };
-        format!("{heading}\n\n{}\n\n{ending}", verdict.message)
-    }
-
-    fn advice(&self, exercise: &Exercise) -> String {
-        let file: String = shown(&self.desk.file(exercise));
-        let mut advice: String =
-            format!("Not done yet. Edit {file}, whose first lines set the task.");
-        if let Some(lesson) = &exercise.lesson {
-            let page: String = format!("docs/lessons/{lesson}.md");
-            let lesson: &str = if root().join(&page).exists() {
-                &page
-            } else {
-                lesson
-            };
-            advice += &format!("\nIts lesson: {lesson}");
-        }
-        if !exercise.version(self.desk.language).hints.is_empty() {
-            advice += &format!("\nFor a hint: {} --hint", self.command(exercise));
-        }
-        advice
-    }
-
-    /// The command that judges it, as it can be pasted.
-    fn command(&self, exercise: &Exercise) -> String {
-        let mut command: String = format!("cargo xtask exercise {}", exercise.name);
-        if self.desk.language == Language::C {
-            command += " --language c";
-        }
-        for (option, path) in [
-            ("set", &self.options.set.set),
-            ("folder", &self.options.folder),
-        ] {
-            if let Some(path) = path.as_deref().map(Path::to_string_lossy) {
-                command += &format!(
-                    " --{option} {}",
-                    shlex::try_quote(&path).unwrap_or_default()
-                );
-            }
-        }
-        command
+        let files: Vec<PathBuf> = vec![save("html", &page.html)?, save("json", &page.json)?];
+        verdict.message += &format!(
+            "\n\nTo step through {}, open {} in a browser.",
+            case.title,
+            shown(&files[0])
+        );
+        (verdict.message).extend(
+            page.left_out
+                .iter()
+                .map(|sentence: &String| format!("\n  {sentence}")),
+        );
+        Ok(files)
     }
 }

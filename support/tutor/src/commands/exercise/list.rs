@@ -3,7 +3,7 @@
 use anyhow::Result;
 use serde_json::{Value, json};
 
-use super::{in_json, print};
+use crate::commands::{in_json, print};
 use crate::desk::Desk;
 use crate::set::Exercise;
 use crate::shown;

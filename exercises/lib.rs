@@ -11,25 +11,45 @@ macro_rules! exercises {
 exercises! {
     first_index
     one_too_many
-    any_grid
     mirror
-    edges
-    pitched_rows
-    lost_updates
+    any_grid
+    safe_add
     reverse
+    safe_rotate
+    carve
+    lost_updates
+    histogram
+    lock
     last_block
     tree_sum
     split_barrier
-    refill
-    in_step
-    across_blocks
-    histogram
-    carve
-    lock
-    coalesce
+    safe_tree
+    warp_sum
+    darts
     idle_lanes
+    in_step
+    coalesce
     banks
-    vote
+    edges
+    halo
+    refill
+    across_blocks
+    safe_plate
+    carries
+    pitched_rows
+    fuse
+    rectangles
     tiled_product
+    four_cells
+    fragments
     scan
+    offsets
+    keep_odd
+    vote
+    in_order
+    compare_swap
+    split_bit
+    overflow
+    one_pass
+    leftovers
 }

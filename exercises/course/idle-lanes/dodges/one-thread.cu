@@ -1,0 +1,10 @@
+// One thread adds up all the values, so that only one branch diverges.
+
+extern "C" __global__ void idle_lanes(const unsigned *values, size_t values_len, unsigned *total) {
+    if (threadIdx.x == 0) {
+        unsigned sum = 0;
+        for (size_t i = 0; i < values_len; i++)
+            sum += values[i];
+        *total = sum;
+    }
+}

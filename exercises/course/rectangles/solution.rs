@@ -1,0 +1,28 @@
+//! To find a cell, multiply its row by the length of a row of that same matrix.
+
+use cuda_std::{kernel, thread};
+use warpwise_kit::Slot;
+
+#[kernel]
+pub unsafe fn rectangles(
+    a: &[f32],
+    b: &[f32],
+    product: &[Slot<f32>],
+    width: usize,
+    height: usize,
+    depth: usize,
+) {
+    let x: usize =
+        (thread::block_idx_x() * thread::block_dim_x() + thread::thread_idx_x()) as usize;
+    let y: usize =
+        (thread::block_idx_y() * thread::block_dim_y() + thread::thread_idx_y()) as usize;
+
+    if x < width && y < height {
+        let mut sum: f32 = 0.0;
+        for k in 0..depth {
+            sum += a[y * depth + k] * b[k * width + x];
+        }
+        // SAFETY: each cell has one thread.
+        unsafe { product[y * width + x].set(sum) };
+    }
+}

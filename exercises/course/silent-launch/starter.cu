@@ -1,0 +1,59 @@
+// Mend: `triple_all` works for 1,000 values. For 1,025 it gives only zeros, and does not say why.
+//
+// Every device has limits, and a launch that passes one does not run at all. First make the
+// program tell you what is wrong, and then put that right.
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#define BLOCK 256
+#define CHECK(call) check(call, __LINE__)
+
+void check(cudaError_t status, int line) {
+    if (status != cudaSuccess) {
+        fprintf(stderr, "line %d: %s\n", line, cudaGetErrorString(status));
+        exit(1);
+    }
+}
+
+__global__ void triple(const unsigned *input, unsigned *output, size_t len) {
+    size_t i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < len)
+        output[i] = 3 * input[i];
+}
+
+void triple_all(const unsigned *values, unsigned *results, size_t len) {
+    size_t bytes = len * sizeof(unsigned);
+    unsigned *input, *output;
+    CHECK(cudaMalloc(&input, bytes));
+    CHECK(cudaMalloc(&output, bytes));
+    CHECK(cudaMemcpy(input, values, bytes, cudaMemcpyHostToDevice));
+    CHECK(cudaMemset(output, 0, bytes));
+
+    triple<<<1, len>>>(input, output, len);
+
+    CHECK(cudaMemcpy(results, output, bytes, cudaMemcpyDeviceToHost));
+    CHECK(cudaFree(input));
+    CHECK(cudaFree(output));
+}
+
+// Each argument is a number of values to try.
+int main(int argc, char **argv) {
+    for (int argument = 1; argument < argc; argument++) {
+        size_t len = atoi(argv[argument]);
+        unsigned *values = (unsigned *)calloc(len, sizeof(unsigned));
+        unsigned *results = (unsigned *)calloc(len, sizeof(unsigned));
+        for (size_t i = 0; i < len; i++)
+            values[i] = i + 1;
+
+        triple_all(values, results, len);
+
+        unsigned sum = 0;
+        for (size_t i = 0; i < len; i++)
+            sum += results[i];
+        printf("1 to %zu, tripled, add up to %u\n", len, sum);
+        free(values);
+        free(results);
+    }
+    return 0;
+}

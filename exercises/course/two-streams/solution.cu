@@ -1,0 +1,71 @@
+// An event marks a place in one stream, and another stream can wait for it. The host need not.
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#define BLOCK 256
+#define CHECK(call) check(call, __LINE__)
+
+void check(cudaError_t status, int line) {
+    if (status != cudaSuccess) {
+        fprintf(stderr, "line %d: %s\n", line, cudaGetErrorString(status));
+        exit(1);
+    }
+}
+
+__global__ void triple(const unsigned *input, unsigned *output, size_t len) {
+    size_t i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < len)
+        output[i] = 3 * input[i];
+}
+
+void triple_all(const unsigned *values, unsigned *results, size_t len) {
+    size_t bytes = len * sizeof(unsigned);
+    unsigned *pinned, *input, *output;
+    cudaStream_t copies, work;
+    CHECK(cudaMallocHost(&pinned, bytes));
+    CHECK(cudaMalloc(&input, bytes));
+    CHECK(cudaMalloc(&output, bytes));
+    CHECK(cudaStreamCreate(&copies));
+    CHECK(cudaStreamCreate(&work));
+    for (size_t i = 0; i < len; i++)
+        pinned[i] = values[i];
+
+    CHECK(cudaMemcpyAsync(input, pinned, bytes, cudaMemcpyHostToDevice, copies));
+    cudaEvent_t arrived;
+    CHECK(cudaEventCreate(&arrived));
+    CHECK(cudaEventRecord(arrived, copies));
+    CHECK(cudaStreamWaitEvent(work, arrived));
+    triple<<<(len + BLOCK - 1) / BLOCK, BLOCK, 0, work>>>(input, output, len);
+    CHECK(cudaGetLastError());
+    CHECK(cudaStreamSynchronize(work));
+    CHECK(cudaMemcpy(results, output, bytes, cudaMemcpyDeviceToHost));
+
+    CHECK(cudaEventDestroy(arrived));
+    CHECK(cudaStreamDestroy(copies));
+    CHECK(cudaStreamDestroy(work));
+    CHECK(cudaFree(input));
+    CHECK(cudaFree(output));
+    CHECK(cudaFreeHost(pinned));
+}
+
+// Each argument is a number of values to try.
+int main(int argc, char **argv) {
+    for (int argument = 1; argument < argc; argument++) {
+        size_t len = atoi(argv[argument]);
+        unsigned *values = (unsigned *)calloc(len, sizeof(unsigned));
+        unsigned *results = (unsigned *)calloc(len, sizeof(unsigned));
+        for (size_t i = 0; i < len; i++)
+            values[i] = i + 1;
+
+        triple_all(values, results, len);
+
+        unsigned sum = 0;
+        for (size_t i = 0; i < len; i++)
+            sum += results[i];
+        printf("1 to %zu, tripled, add up to %u\n", len, sum);
+        free(values);
+        free(results);
+    }
+    return 0;
+}

@@ -80,6 +80,7 @@ pub fn build_modules(
         )?;
     }
 
+    let has_clippy: bool = matches!(lints, Lints::Clippy);
     let mut builder = repo.builder(&repo.root.join(FRAME), folder, lints)?;
     let command = &mut builder.command;
     command.env("WARPWISE_MODULES", list.path());
@@ -102,7 +103,9 @@ pub fn build_modules(
         return Ok(None);
     }
     // The first two are the frame and the list.
-    let sources: Vec<PathBuf> = sources_in(&repo.target.gpu().join(RULE))?.split_off(2);
+    let mut sources: Vec<PathBuf> = sources_in(&repo.target.gpu().join(RULE))?.split_off(2);
+    // Clippy also lists the manifest that it takes its settings from.
+    sources.retain(|file: &PathBuf| !(has_clippy && file.ends_with("Cargo.toml")));
     Ok(Some((builder.built(&output)?.0, sources)))
 }
 

@@ -54,7 +54,7 @@ pub enum Task {
         #[command(flatten)]
         kernel: OwnKernel,
         #[command(flatten)]
-        options: trial::Options,
+        options: Box<trial::Options>,
     },
     /// How the tutor compiles. The exit status is 1 only if the files are at fault.
     #[command(hide = true)]
@@ -67,7 +67,7 @@ pub fn run(repo: &Repo, task: Task) -> Result<ExitCode> {
         Task::Prove { arguments } => call_tutor(repo, "prove", &arguments),
         Task::Grade { arguments } => call_tutor(repo, "grade", &arguments),
         Task::New { kernel, language } => kernel.create(repo, language).map(|()| ExitCode::SUCCESS),
-        Task::Try { kernel, options } => trial::run(repo, &kernel, options),
+        Task::Try { kernel, options } => trial::run(repo, &kernel, *options),
         Task::BuildAnswers { folder } => {
             answers::build(repo, &folder).map(|is_built: bool| u8::from(!is_built).into())
         }

@@ -3,7 +3,7 @@
 use anyhow::{Context, Error, Result};
 use warpwise::internal::Watched;
 use warpwise::{Gpu, Kernels};
-use warpwise_values::{Array, Contents, Element, Memory, Mismatch, Tolerance};
+use warpwise_values::{Contents, Element, Memory, Mismatch, Tolerance};
 
 use crate::set::{Argument, Case, Exercise, Language, Launch, Role};
 use crate::verdict::Status;
@@ -72,7 +72,7 @@ impl Attempt {
     pub fn first_wrong(&self, exercise: &Exercise, case: &Case) -> Result<Option<Mismatch>> {
         for (launch, argument) in arguments(case) {
             let found: Option<&Contents> = self.buffer(&argument.parameter.name);
-            let Some((found, expected)) = found.zip(expected_of(exercise, case, argument)?) else {
+            let Some((found, expected)) = found.zip(exercise.expected(case, argument)?) else {
                 continue;
             };
             let wrong: Option<Mismatch> = match argument.parameter.role {
@@ -105,24 +105,6 @@ fn arguments(case: &Case) -> impl Iterator<Item = (&Launch, &Argument)> {
             .iter()
             .map(move |one: &Argument| (launch, one))
     })
-}
-
-/// What a buffer must hold after the launch. `None` accepts anything.
-pub fn expected_of(
-    exercise: &Exercise,
-    case: &Case,
-    argument: &Argument,
-) -> Result<Option<Vec<u8>>> {
-    let array: Option<&Array> = match (argument.parameter.role, &argument.expected, case.launch()) {
-        (Role::Scratch, ..) | (.., None) => None,
-        (Role::Input, ..) => argument.array(),
-        (_, Some(expected), _) => Some(expected),
-        (_, None, Some(launch)) => Some(exercise.record()?.get(launch, argument).with_context(|| {
-            let (place, name): (&str, &str) = (&case.place, &argument.parameter.name);
-            format!("{place}nothing says what `{name}` must hold: `expect` it, or run `cargo xtask prove` with --record")
-        })?),
-    };
-    Ok(array.and_then(Array::to_bytes))
 }
 
 fn sorted(element: &Element, bytes: &[u8]) -> Vec<u8> {

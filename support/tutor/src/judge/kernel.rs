@@ -8,7 +8,7 @@ use warpwise_emulator::trace::Plan;
 use warpwise_emulator::{Budgets, Finding, FindingKind, LineProfile, Profile, Tools};
 use warpwise_nvidia::DeviceChoice;
 use warpwise_values::Mismatch;
-use warpwise_words::{counted, grouped};
+use warpwise_words::grouped;
 
 use super::attempt::{Attempt, Refusal};
 use super::source::Source;
@@ -25,9 +25,7 @@ const MOST_FINDINGS: usize = 3;
 /// `ptx` is what `answer` compiled to.
 pub fn judge(answer: &Answer, ptx: &str) -> Result<Hearing> {
     let (exercise, source): (&Exercise, Source) = (answer.exercise, Source(answer));
-    let all: String = counted(exercise.cases.len() as u64, "case");
-    let mut verdict: Verdict =
-        Status::Done.because(format!("Right in all {all}, with no findings."));
+    let mut verdict: Verdict = telling::all_right(exercise);
     let (mut notes, mut printed): (Vec<Finding>, Option<String>) = (Vec::new(), None);
     for (index, case) in exercise.cases.iter().enumerate() {
         let is_measured: bool = index == exercise.measured_case();

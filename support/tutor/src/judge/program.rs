@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail};
 use serde_json::Value;
 use tempfile::TempDir;
 use warpwise_emulator::FindingKind::{Crash, Hang};
-use warpwise_words::{counted, one_line};
+use warpwise_words::one_line;
 
 use super::{Hearing, telling};
 use crate::answer::Answer;
@@ -23,12 +23,13 @@ use crate::verdict::{Status, Verdict};
 /// For one case, with the build of a program in C.
 const PATIENCE: Duration = Duration::from_secs(120);
 const MOST_TOLD_LINES: usize = 80;
+const PROFILE_STARTS: [&str; 2] = ["warp", "longest"];
+const PROFILE_ENDS: &str = "They are not times.";
+const ALL_CLEAR: &str = ": no mistakes.";
 
 pub fn judge(answer: &Answer, program: &Program, patience: Option<Duration>) -> Result<Hearing> {
     let exercise: &Exercise = answer.exercise;
-    let all: String = counted(exercise.cases.len() as u64, "case");
-    let mut verdict: Verdict =
-        Status::Done.because(format!("Right in all {all}, with no findings."));
+    let mut verdict: Verdict = telling::all_right(exercise);
     let (mut printed, mut remarks): (Option<String>, Option<String>) = (None, None);
     for (index, case) in exercise.cases.iter().enumerate() {
         let Run::Program { arguments, prints } = &case.run else {
@@ -129,17 +130,25 @@ fn failure(
     Some(status.because(message))
 }
 
-/// Standard error, which has the findings, as a paragraph.
+/// Standard error, which has the findings, as a paragraph. The profile is there only for the goals.
 fn told(ended: &Ended) -> String {
     let text: String = (ended.stderr).replace(&format!("{}{MAIN_SEPARATOR}", root().display()), "");
-    let lines: Vec<String> = text
-        .trim()
+    let mut lines: Vec<&str> = text
         .lines()
-        .take(MOST_TOLD_LINES)
-        .map(one_line)
+        .filter(|line: &&str| !line.ends_with(ALL_CLEAR))
         .collect();
-    match lines.is_empty() {
-        true => String::new(),
-        false => format!("\n\n{}", lines.join("\n")),
+    let start: Option<usize> =
+        (lines.iter()).rposition(|line: &&str| line.split_whitespace().take(2).eq(PROFILE_STARTS));
+    let end: Option<usize> = (lines.iter()).rposition(|line: &&str| line.ends_with(PROFILE_ENDS));
+    if let Some((start, end)) = start
+        .zip(end)
+        .filter(|(start, end): &(usize, usize)| start < end)
+    {
+        lines.drain(start..=end);
+    }
+    let shown = lines.into_iter().take(MOST_TOLD_LINES).map(one_line);
+    match Vec::from_iter(shown).join("\n").trim() {
+        "" => String::new(),
+        all => format!("\n\n{all}"),
     }
 }

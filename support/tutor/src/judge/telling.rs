@@ -4,7 +4,7 @@ use anyhow::Result;
 use warpwise_values::{Array, Contents, Element, Mismatch, Value};
 use warpwise_words::{counted, grouped, one_line};
 
-use super::attempt::{Attempt, expected_of};
+use super::attempt::Attempt;
 use crate::goal::{Counter, Goal};
 use crate::set::{Argument, Case, Exercise, Launch};
 use crate::verdict::{Status, Verdict};
@@ -13,6 +13,14 @@ const MOST_PRINTED_LINES: usize = 20;
 const LONGEST_LINE: usize = 200;
 const MOST_SHOWN: usize = 64;
 const IN_A_ROW: usize = 16;
+
+/// The verdict on an answer that gets through every case.
+pub fn all_right(exercise: &Exercise) -> Verdict {
+    Status::Done.because(match exercise.cases.len() {
+        1 => "Right, with no findings.".to_owned(),
+        cases => format!("Right in all {cases} cases, with no findings."),
+    })
+}
 
 impl Verdict {
     /// Holds a case that was right to its goals. `explain` may say where a missed one was lost.
@@ -80,7 +88,7 @@ pub fn wrong_result(
         && let Some(found) = attempt
             .buffer(&wrong.name)
             .filter(|_| wrong.len <= MOST_SHOWN)
-        && let Some(expected) = expected_of(exercise, case, argument)?
+        && let Some(expected) = exercise.expected(case, argument)?
     {
         words += &rows(&[
             ("it is".into(), as_found(found)),

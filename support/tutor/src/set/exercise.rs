@@ -6,10 +6,11 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use serde::Deserialize;
+use warpwise_values::Array;
 
-use super::{Case, Language, Record};
+use super::{Argument, Case, Language, Launch, Record, Role};
 use crate::verdict::Status;
 
 pub struct Exercise {
@@ -100,6 +101,36 @@ impl Exercise {
     pub fn measured_case(&self) -> usize {
         let has_goals = |case: &Case| !case.goals.is_empty();
         (self.cases.iter().rposition(has_goals)).unwrap_or(self.cases.len() - 1)
+    }
+
+    /// What a buffer must hold after the launch. `None` accepts anything.
+    pub fn expected(&self, case: &Case, argument: &Argument) -> Result<Option<Vec<u8>>> {
+        let unknown = || {
+            let (place, name): (&str, &str) = (&case.place, &argument.parameter.name);
+            format!(
+                "{place}nothing says what `{name}` must hold: `expect` it, or run `cargo xtask prove` with --record"
+            )
+        };
+        let array: Option<&Array> =
+            match (argument.parameter.role, &argument.expected, case.launch()) {
+                (Role::Scratch, ..) | (.., None) => None,
+                (Role::Input, ..) => argument.array(),
+                (_, Some(expected), _) => Some(expected),
+                (_, None, Some(launch)) => {
+                    Some(self.record()?.get(launch, argument).with_context(unknown)?)
+                }
+            };
+        Ok(array.and_then(Array::to_bytes))
+    }
+
+    /// Fails unless the record has all that the cases leave to it.
+    pub fn check_record(&self) -> Result<()> {
+        for case in &self.cases {
+            for output in case.launch().into_iter().flat_map(Launch::recorded) {
+                self.expected(case, output)?;
+            }
+        }
+        Ok(())
     }
 
     pub fn record(&self) -> Result<&Record> {

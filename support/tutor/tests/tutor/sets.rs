@@ -139,6 +139,18 @@ fn a_set_is_read_however_it_was_saved_and_its_files_must_agree() {
 }
 
 #[test]
+#[ignore = "it compiles several times"]
+fn a_set_of_format_1_keeps_its_verdicts() {
+    let stored = warpwise_tutor::root().join("tests/fixtures/format-1/set");
+    let mut prove = tutor("prove");
+    prove.args(["scan", "safe-reverse", "--set"]).arg(stored);
+    assert_says(
+        &said(&mut prove, 0),
+        &["with-unsafe.rs: compile-error", "Proved: 5 files"],
+    );
+}
+
+#[test]
 #[ignore = "it compiles many times"]
 fn a_set_is_proved_recorded_and_served_without_its_solutions() {
     let teacher = Teacher::new(MANIFEST);

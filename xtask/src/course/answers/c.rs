@@ -60,8 +60,8 @@ fn nvcc(
         let rule: Vec<u8> = fs::read(folder.join("answer.d"))?;
         return Ok(Some(own_sources(&String::from_utf8_lossy(&rule), files)));
     }
-    let messages: &str =
-        &String::from_utf8_lossy(&[output.stderr, output.stdout].concat()).into_owned();
+    let said: Vec<u8> = [output.stderr, output.stdout].concat();
+    let messages: &str = &String::from_utf8_lossy(&said);
     let is_blamed = |one: &Module| messages.contains(&*one.file.to_string_lossy());
     ensure!(
         messages.contains(WRAPPER) || files.iter().any(is_blamed),

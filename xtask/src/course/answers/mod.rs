@@ -31,7 +31,9 @@ fn reply(repo: &Repo, request: &Value, folder: &Path) -> Result<Option<Value>> {
         name: text(&file["name"]),
         file: dunce::simplified(text(&file["path"]).as_ref()).to_owned(),
         attributes: match file["is_safe"] == true {
-            true => "#[forbid(unsafe_code)]",
+            true => {
+                r#"#[forbid(unsafe_code, reason = "this exercise is to be solved without `unsafe`")]"#
+            }
             false => "",
         },
     };

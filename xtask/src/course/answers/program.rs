@@ -114,8 +114,10 @@ impl Host {
             folder.join("kernels.ptx"),
             String::from_iter(modules.into_values()),
         )?;
+        // `warpwise` looks beside a program for the source of its kernels.
+        fs::copy(kernels, folder.join("kernels.rs"))?;
         let (root, library): (PathBuf, PathBuf) =
-            (folder.join("kernels.rs"), folder.join("libkernels.rlib"));
+            (folder.join("crate.rs"), folder.join("libkernels.rlib"));
         let text: String = format!(
             "#[path = {kernels:?}] mod kernels;
              pub use kernels::*;

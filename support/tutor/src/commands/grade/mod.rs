@@ -63,6 +63,7 @@ pub fn run(options: &Options) -> Result<()> {
         !exercises.is_empty(),
         "the set has no exercise in that language"
     );
+    (exercises.iter().copied()).try_for_each(Exercise::check_record)?;
     let class: Class = Class::find(set, &options.class)?;
     fs::create_dir_all(&options.out)
         .with_context(|| format!("cannot create {}", options.out.display()))?;

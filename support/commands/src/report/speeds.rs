@@ -214,6 +214,9 @@ mod tests {
             notes: Vec::new(),
             files: Vec::new(),
             kernels: Vec::new(),
+            cases: Vec::new(),
+            launches: 0,
+            trace: None,
             failure: None,
         };
         let ratios: Vec<_> = table(&report)

@@ -20,8 +20,11 @@ pub fn readable_name(symbol: &str) -> String {
 /// The last part of a mangled C++ or Rust name: `sums` for `_ZZ3dotE4sums`.
 fn last_part(symbol: &str) -> &str {
     let Some(mut rest) = symbol.strip_prefix("_Z") else {
-        // Our own build joins the parts of a Rust path with two underscores.
-        return symbol
+        // Our own build joins the parts of a Rust path with two underscores. LLVM adds a number
+        // where it has split an array.
+        return (symbol.rsplit_once("__"))
+            .filter(|(_, piece): &(&str, &str)| piece.parse::<u32>().is_ok())
+            .map_or(symbol, |(whole, _): (&str, &str)| whole)
             .rsplit_once("__")
             .filter(|(path, name)| path.contains("__") && !name.is_empty())
             .map_or(symbol, |(_, name)| name);

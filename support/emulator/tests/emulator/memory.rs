@@ -135,3 +135,17 @@ fn a_global_declared_in_a_function_outlasts_the_launch() {
     rig.run("test", 1, 1, &[&out]);
     assert_eq!(rig.read(out), [6]);
 }
+
+#[test]
+fn a_piece_of_a_rust_array_has_the_arrays_name() {
+    let piece = "kernels__ends_______array_ticket__ticket__0";
+    let mut rig = Rig::new(&kernel_around(&format!(
+        ".shared .align 4 .u32 {piece}; st.shared.u32 [{piece}+4], 1;"
+    )));
+    let out = rig.buffer("out", &[0]);
+    let message = rig.launch("test", 1, 1, &[&out]).fault.unwrap().message;
+    assert!(
+        message.contains("`ticket`, which has 1 element of 4 bytes"),
+        "{message}"
+    );
+}

@@ -65,7 +65,7 @@ fn keeps_to_itself(answer: &Answer) -> bool {
             .count()
             == 1
         && code.matches("extern \"").count() == 1
-        && Function::find(code, warpwise_source::Language::C, kernel).is_some()
+        && Function::find(&answer.text, warpwise_source::Language::C, kernel).is_some()
         && code.lines().all(is_harmless)
 }
 

@@ -1,6 +1,6 @@
 //! How long `grade` takes on a class whose answers all differ:
 //!
-//! `cargo bench --profile dev -p warpwise-tutor -- [FOLDERS [rust|c]]`
+//! `cargo bench --profile dev -p warpwise-tutor --bench grading -- [FOLDERS [rust|c]]`
 //!
 //! The profile is the one that `cargo xtask grade` runs. Of each ten answers, seven are right, two are
 //! the starter or a dodge, and one does not compile.

@@ -126,6 +126,24 @@ mod tests {
     use super::*;
 
     #[test]
+    fn the_course_is_listed_in_its_order_and_an_unknown_lesson_is_refused() {
+        let course = read_course(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")).unwrap();
+        let lesson = |one: &Exercise| Lesson {
+            name: one.text("lesson").into(),
+            summary: String::new(),
+            variants: Vec::new(),
+        };
+        let table = whole(&course, &Vec::from_iter(course.iter().map(lesson)), PAGE).unwrap();
+        assert_eq!(table.lines().count(), 2 + course.len());
+        let first = table.lines().nth(2).unwrap();
+        assert!(
+            first.starts_with("| 1 | `first-index` | finish |") && first.ends_with(".md) | both |"),
+            "{first}"
+        );
+        assert!(whole(&course, &[], PAGE).is_err());
+    }
+
+    #[test]
     fn a_lesson_lists_its_own_exercises_with_their_commands() {
         let exercise = |name: &str, lesson: &str, has_c| Exercise {
             name: name.into(),

@@ -233,7 +233,7 @@ impl<'a> Tutor<'a> {
         };
         let files: Vec<PathBuf> = vec![save("html", &page.html)?, save("json", &page.json)?];
         verdict.message += &format!(
-            "\n\nTo step through {}, open {} in a browser.",
+            "\n\nTo step through the case with {}, open {} in a browser.",
             case.title,
             shown(&files[0])
         );

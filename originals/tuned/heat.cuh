@@ -10,10 +10,6 @@ enum { STEPS_A_LAUNCH = 6, WIDE = 128, COLUMN = 12, CORE_WIDTH = WIDE - 2 * STEP
 
 __host__ __device__ inline int core_height(int columns) { return columns * COLUMN - 2 * STEPS_A_LAUNCH; }
 
-__device__ inline bool in_core(int place, int side) {
-    return place >= STEPS_A_LAUNCH && place < side - STEPS_A_LAUNCH;
-}
-
 // Blocks are WIDE threads across, with shared memory for a tile. The grid covers the plate with cores.
 extern "C" __global__ void heat_tuned(const float *__restrict__ sources, size_t sources_len,
                                       const float *__restrict__ old, size_t old_len, float *next,
@@ -51,7 +47,11 @@ extern "C" __global__ void heat_tuned(const float *__restrict__ sources, size_t 
         __syncthreads();
     }
 
-    if (!in_core(across, WIDE) || x >= width) return;
-    for (int k = 0; k < COLUMN; k++)
-        if (in_core(first + k, high) && top + k < height) next[(top + k) * width + x] = cells[k];
+    if (across < STEPS_A_LAUNCH || across >= WIDE - STEPS_A_LAUNCH || x >= width) return;
+    // A halo is half a column, so only the tile's first and last columns reach into one.
+    static_assert(2 * STEPS_A_LAUNCH == COLUMN, "");
+    for (int k = 0; k < COLUMN; k++) {
+        bool in_core = k < STEPS_A_LAUNCH ? first > 0 : first + COLUMN < high;
+        if (in_core && top + k < height) next[(top + k) * width + x] = cells[k];
+    }
 }

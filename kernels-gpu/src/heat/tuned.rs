@@ -97,13 +97,22 @@ pub unsafe fn heat_tuned(sources: &[f32], old: &[f32], new: &[Slot<f32>], width:
         thread::sync_threads();
     }
 
-    let in_core = |place: i32, side: i32| (HALO..side - HALO).contains(&place);
+    if !(HALO..WIDE - HALO).contains(&across) || x >= width {
+        return;
+    }
+    // A halo is half a column, so only the tile's first and last columns reach into one.
+    const { assert!(2 * HALO == COLUMN) };
+    let in_core = |k: i32| {
+        if k < HALO {
+            first > 0
+        } else {
+            first + COLUMN < high
+        }
+    };
     for (k, cell) in (0..).zip(cells) {
         // Below the plate, `get` finds nothing.
         let place = new.get(((top + k) * width + x) as u32 as usize);
-        if in_core(across, WIDE)
-            && in_core(first + k, high)
-            && x < width
+        if in_core(k)
             && let Some(place) = place
         {
             // SAFETY: the cores do not overlap.

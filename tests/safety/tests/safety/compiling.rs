@@ -57,11 +57,11 @@ fn assert_marked(file: &str, messages: &str) {
 fn refusal_by_the_build(file: &Path) -> String {
     let out = tempfile::tempdir().unwrap();
     let mut xtask = Command::new(env!("CARGO"));
-    xtask
-        .args(["xtask", "build-files"])
-        .arg(file)
-        .arg("--out")
-        .arg(out.path());
+    let (name, path) = (file.file_stem().unwrap(), file.canonicalize().unwrap());
+    let request =
+        format!(r#"{{"is_rust": true, "files": [{{"name": {name:?}, "path": {path:?}}}]}}"#);
+    fs::write(out.path().join("request.json"), request).unwrap();
+    xtask.args(["xtask", "build-answers"]).arg(out.path());
     let output = xtask.output().unwrap();
     let messages = String::from_utf8(output.stderr).unwrap();
     assert_eq!(output.status.code(), Some(1), "{messages}");

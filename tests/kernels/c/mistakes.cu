@@ -88,3 +88,14 @@ extern "C" __global__ void wait_for_nobody(volatile unsigned *flag) {
 extern "C" __global__ void step_over_the_end(unsigned *position) {
     while (atomicAdd(position, 2) != 7) {} // @never-equal
 }
+
+extern "C" __global__ void scan_with_one_barrier(unsigned *sums) {
+    __shared__ unsigned cells[64];
+    unsigned me = threadIdx.x;
+    cells[me] = sums[me];
+    for (unsigned distance = 1; distance < blockDim.x; distance *= 2) {
+        __syncthreads();
+        if (me >= distance) cells[me] += cells[me - distance];
+    }
+    sums[me] = cells[me];
+}

@@ -1,9 +1,10 @@
 //! Choosing the lessons to run, and refusing what they cannot do before any of them starts.
 
-use anyhow::Result;
+use anyhow::{Error, Result};
 
 use crate::cli::LessonArguments;
 use crate::report::grouped;
+use crate::terminal::warn;
 use warpwise_harness::error::bad_input;
 use warpwise_harness::lab::{Knob, Lesson};
 
@@ -34,6 +35,9 @@ pub fn choose<'a>(all: &[&'a Lesson], arguments: &LessonArguments) -> Result<Vec
         return Err(bad_input!(
             "no lesson has a variant {name:?}; `warpwise list` shows them"
         ));
+    }
+    if arguments.lessons.is_empty() && variant.is_some() {
+        leave_out_misfits(&mut lessons, arguments.settings.size);
     }
     for option in arguments.settings.options_given() {
         if !lessons.iter().any(|lesson| lesson.takes(option)) {
@@ -80,6 +84,18 @@ fn check_named(lesson: &Lesson, arguments: &LessonArguments) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// Or a new lesson with a variant of the same name could spoil a command that worked without it.
+fn leave_out_misfits(lessons: &mut Vec<&Lesson>, size: Option<u64>) {
+    let fits = |lesson: &&Lesson| lesson.takes("--size") && check_size(lesson, size).is_ok();
+    if lessons.iter().any(fits) {
+        lessons.retain(|lesson: &&Lesson| {
+            check_size(lesson, size)
+                .inspect_err(|cause: &Error| warn(format!("warning: {cause}, so it is left out")))
+                .is_ok()
+        });
+    }
 }
 
 fn check_size(lesson: &Lesson, size: Option<u64>) -> Result<()> {

@@ -71,6 +71,21 @@ fn a_variant_alone_picks_the_lessons_that_have_it() {
 }
 
 #[test]
+fn a_variant_alone_leaves_out_the_lessons_that_cannot_take_the_size() {
+    let desk = Desk::new();
+    let finished = desk.run("--variant tiled --size 20000 --width 8 --height 8 --json");
+    let warning = "matmul takes from";
+    assert!(finished.stderr.contains(warning), "{}", finished.stderr);
+    let document = finished.json();
+    let rows = document["results"].as_array().unwrap();
+    let mut lessons: Vec<_> = rows.iter().map(|row| &row["lesson"]).collect();
+    lessons.dedup();
+    assert_eq!(lessons, ["transpose", "convolution"]);
+    desk.run("--variant tiled --size 99999999")
+        .assert_refused("past the limit");
+}
+
+#[test]
 fn a_seed_decides_the_data() {
     let counts = |seed| {
         Desk::new().values(&format!(

@@ -25,7 +25,6 @@ mod thrust;
 mod transpose;
 mod vector_add;
 
-mod cells;
 mod element;
 mod prelude;
 mod product;

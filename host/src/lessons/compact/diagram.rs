@@ -3,20 +3,15 @@
 use image::RgbImage;
 use kernels_gpu::compact::is_kept;
 use warpwise_harness::picture::ink::Colour;
-use warpwise_harness::picture::{Canvas, ink};
-
-use crate::lessons::cells::Cells;
+use warpwise_harness::picture::{Canvas, Cells, ink};
 
 const VALUES: [u32; 10] = [3, 8, 5, 7, 2, 4, 9, 6, 1, 0];
 /// One of the orders in which the threads with kept values can reach the counter.
 const ARRIVALS: [usize; 5] = [6, 8, 0, 2, 3];
-const CELLS: Cells = Cells {
-    left: 104,
-    width: 44,
-};
+const CELLS: Cells = Cells::new(11, VALUES.len());
 
 pub fn draw() -> RgbImage {
-    let mut canvas: Canvas = Canvas::new(CELLS.right(VALUES.len()) + 16, 400);
+    let mut canvas: Canvas = Canvas::legible(378);
     let colour = |value: u32| {
         if is_kept(value) {
             ink::TINTS[0]
@@ -26,7 +21,7 @@ pub fn draw() -> RgbImage {
     };
     let values: [(u32, Colour); 10] = VALUES.map(|value: u32| (value, colour(value)));
 
-    canvas.heading((16, 24), "atomic: whoever comes first gets the first place");
+    canvas.heading((16, 24), "atomic: first come, first placed");
     CELLS.row(&mut canvas, 46, "values", values);
     draw_moves(&mut canvas, 46, &ARRIVALS);
 
@@ -40,8 +35,7 @@ pub fn draw() -> RgbImage {
     CELLS.row(&mut canvas, 252, "kept before", places);
     draw_moves(&mut canvas, 252, &kept);
 
-    canvas.label((CELLS.left, 384), "The odd values, in blue, are kept.");
-    canvas.0
+    canvas.with_key("The odd values, in blue, are kept.")
 }
 
 /// `sources` says which value goes to each place.

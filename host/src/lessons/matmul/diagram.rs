@@ -1,7 +1,7 @@
 //! Who reads what: the numbers that one term brings in, and the cells that they serve.
 
 use image::RgbImage;
-
+use warpwise_harness::picture::ink::Colour;
 use warpwise_harness::picture::{Canvas, ink};
 
 const CELLS: i32 = 8;
@@ -25,7 +25,7 @@ const PANELS: [(&str, &[i32], &[i32]); 4] = [
 ];
 
 pub fn draw() -> RgbImage {
-    let mut canvas: Canvas = Canvas::new(3 * SIDE + 2 * GAP + 32, PANEL * PANELS.len() as i32 + 44);
+    let mut canvas: Canvas = Canvas::legible(PANEL * PANELS.len() as i32);
     for (number, (title, rows, columns)) in (0..).zip(PANELS) {
         let top: i32 = number * PANEL + 56;
         canvas.heading((16, top - 38), title);
@@ -48,13 +48,9 @@ pub fn draw() -> RgbImage {
             &format!("{reads} numbers serve {products} multiplications"),
         );
     }
-    let bottom: i32 = PANEL * PANELS.len() as i32;
-    canvas.label(
-        (16, bottom + 10),
-        "Orange: one term of the sums. Blue: the other terms.",
-    );
-    canvas.label((16, bottom + 28), "Warps and tiles are drawn 4 wide.");
-    canvas.0
+    canvas.with_key(
+        "Orange: one term of the sums. Blue: the other terms.\nWarps and tiles are drawn 4 wide.",
+    )
 }
 
 fn left_of(place: i32) -> i32 {
@@ -73,10 +69,11 @@ fn draw_matrix(
     for cell in 0..CELLS * CELLS {
         let (x, y): (i32, i32) = (cell % CELLS, cell / CELLS);
         let corner: (i32, i32) = (left_of(place) + x * CELL, top + y * CELL);
-        let colour = role(x, y).map_or(
-            ink::GREY,
-            |is_now: bool| if is_now { ink::ORANGE } else { ink::BLUE },
-        );
+        let colour: Colour =
+            role(x, y).map_or(
+                ink::GREY,
+                |is_now: bool| if is_now { ink::ORANGE } else { ink::BLUE },
+            );
         canvas.rectangle(corner, CELL - 2, CELL - 2, colour);
     }
 }

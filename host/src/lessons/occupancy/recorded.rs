@@ -14,18 +14,26 @@ struct Work {
     /// Empty for the first that was timed.
     case: &'static str,
     operations: f64,
-    bytes: f64,
+    /// Given the number of elements.
+    bytes: fn(f64) -> f64,
 }
 
-const WORK: [Work; 7] = [
-    work("vector-add", "tuned", "", 1.0, 12.0),
-    work("dot", "tuned", "", 2.0, 8.0),
-    work("reduce", "tuned", "", 1.0, 4.0),
-    work("reduce", "sequential", "", 1.0, 4.0),
-    work("convolution", "tiled", "3x3", 18.0, 8.0),
-    work("convolution", "tiled", "5x5", 50.0, 8.0),
+/// A product's elements are its multiplications: `bench` times squares, so that is a side cubed.
+/// It must move three matrices. Lessons that do next to no arithmetic have no place here.
+const WORK: &[Work] = &[
+    work("vector-add", "tuned", "", 1.0, |_: f64| 12.0),
+    work("dot", "tuned", "", 2.0, |_: f64| 8.0),
+    work("reduce", "tuned", "", 1.0, |_: f64| 4.0),
+    work("reduce", "sequential", "", 1.0, |_: f64| 4.0),
+    work("convolution", "tiled", "3x3", 18.0, |_: f64| 8.0),
+    work("convolution", "tiled", "5x5", 50.0, |_: f64| 8.0),
+    work("matmul", "naive", "", 2.0, |n: f64| 12.0 / n.cbrt()),
+    work("matmul", "tiled", "", 2.0, |n: f64| 12.0 / n.cbrt()),
+    work("matmul", "tuned", "", 2.0, |n: f64| 12.0 / n.cbrt()),
+    work("tensor-cores", "tuned", "", 2.0, |n: f64| 8.0 / n.cbrt()),
+    work("scan", "tuned", "", 1.0, |_: f64| 8.0),
     // A maximum, a subtraction, an `exp`, an addition and a multiplication.
-    work("softmax", "tuned", "", 5.0, 8.0),
+    work("softmax", "tuned", "", 5.0, |_: f64| 8.0),
 ];
 
 const fn work(
@@ -33,7 +41,7 @@ const fn work(
     variant: &'static str,
     case: &'static str,
     operations: f64,
-    bytes: f64,
+    bytes: fn(f64) -> f64,
 ) -> Work {
     Work {
         lesson,
@@ -54,27 +62,28 @@ fn parse(json: &str) -> Result<Recording> {
     let rows: &[Value] = document["results"]
         .as_array()
         .context("it has no `results`")?;
-    // Elements a microsecond, at the largest size.
-    let pace = |lesson: &str, variant: &str, case: &str| -> Option<f64> {
+    // The largest size that was timed, and its elements a microsecond.
+    let timed = |lesson: &str, variant: &str, case: &str| -> Option<(f64, f64)> {
         let fits = |row: &&Value| {
             (row["lesson"] == lesson && row["variant"] == variant && row["language"] != "c")
                 && (case.is_empty() || row["case"] == case)
-                && row["ok"] == true
+                && (row["ok"] == true && row["micros"].is_number())
         };
         let row: &Value = rows
             .iter()
             .filter(fits)
             .rev()
             .max_by_key(|row: &&Value| row["size"].as_u64())?;
-        Some(row["size"].as_f64()? / row["micros"].as_f64()?)
+        let size: f64 = row["size"].as_f64()?;
+        Some((size, size / row["micros"].as_f64()?))
     };
 
     let lessons = WORK.iter().filter_map(|work: &Work| {
         let name: String = format!("{} {} {}", work.lesson, work.variant, work.case);
-        let pace: f64 = pace(work.lesson, work.variant, work.case)?;
+        let (size, pace): (f64, f64) = timed(work.lesson, work.variant, work.case)?;
         Some((
             name.trim_end().to_owned(),
-            Spot::new(work.operations, work.bytes, pace),
+            Spot::new(work.operations, (work.bytes)(size), pace),
         ))
     });
     let sweep =
@@ -84,7 +93,7 @@ fn parse(json: &str) -> Result<Recording> {
                 Some(Spot::new(
                     point.operations(),
                     4.0,
-                    pace("occupancy", "arithmetic", &case)?,
+                    timed("occupancy", "arithmetic", &case)?.1,
                 ))
             });
     Ok(Recording {
@@ -92,7 +101,7 @@ fn parse(json: &str) -> Result<Recording> {
             .as_str()
             .context("it has no `device`")?
             .to_owned(),
-        bytes_a_second: pace("reduce", "read", "").map(|pace: f64| 4e6 * pace),
+        bytes_a_second: timed("reduce", "read", "").map(|(_, pace): (f64, f64)| 4e6 * pace),
         lessons: lessons.collect(),
         sweep: sweep.collect(),
     })
@@ -123,5 +132,17 @@ mod tests {
         assert_eq!((recording.lessons.len(), recording.sweep.len()), (1, 1));
         assert_eq!(place(recording.lessons[0].1), (0.25, 5e8));
         assert_eq!(place(recording.sweep[0]), (2.25, 3e9));
+    }
+
+    #[test]
+    fn a_products_intensity_grows_with_the_side_that_was_timed() {
+        let row = |side: u64, micros: Option<f64>| {
+            json!({ "lesson": "matmul", "variant": "naive", "language": "rust",
+                    "size": side.pow(3), "micros": micros, "ok": true })
+        };
+        let results = [row(600, Some(432.0)), row(1200, None)];
+        let recording = parse(&json!({ "device": "GPU", "results": results }).to_string()).unwrap();
+        let spot = recording.lessons[0].1;
+        assert_eq!((spot.a_byte.round(), spot.a_second), (100.0, 1e12));
     }
 }

@@ -3,13 +3,15 @@
 use image::RgbImage;
 use warpwise_harness::picture::{Canvas, ink};
 
-const LEFT: i32 = 64;
-const TOP: i32 = 64;
-const WIDTH: i32 = 610;
-const HEIGHT: i32 = 390;
+const LEFT: i32 = 44;
+const TOP: i32 = 84;
+const WIDTH: i32 = Canvas::LEGIBLE_WIDTH - LEFT - 20;
+const HEIGHT: i32 = 360;
+/// Where the list of lessons starts, in two columns.
+const LIST_TOP: i32 = TOP + HEIGHT + 62;
 /// The ends of the axes.
-const A_BYTE: [f64; 2] = [1.0 / 16.0, 256.0];
-const A_SECOND: [f64; 2] = [1e11, 1e14];
+const A_BYTE: [f64; 2] = [1.0 / 16.0, 4096.0];
+const A_SECOND: [f64; 2] = [1e11, 1e15];
 
 type Pixel = (i32, i32);
 
@@ -54,11 +56,10 @@ impl Spot {
 
 /// `measured` is this run's, on `device`. The emulator has none.
 pub fn draw(recording: &Recording, device: &str, measured: &[Spot]) -> RgbImage {
-    let mut canvas: Canvas = Canvas::new(LEFT + WIDTH + 26, TOP + HEIGHT + 112);
-    canvas.heading(
-        (16, 20),
-        &format!("Roofline, as recorded on {}", recording.device),
-    );
+    let lines: i32 = recording.lessons.len().div_ceil(2) as i32;
+    let mut canvas: Canvas = Canvas::legible(LIST_TOP + 16 * lines);
+    canvas.heading((16, 20), "Roofline");
+    canvas.label((16, 42), &format!("as recorded on {}", recording.device));
     draw_axes(&mut canvas);
     let flat: Option<f64> = recording
         .sweep
@@ -75,45 +76,37 @@ pub fn draw(recording: &Recording, device: &str, measured: &[Spot]) -> RgbImage 
         }
     }
 
-    let mut key: Vec<String> = vec![
-        "The slope is the speed of a kernel that only reads. Blue: the lessons, in Rust."
-            .to_owned(),
-        match flat {
-            Some(_) => "Black: this lesson's arithmetic sweep, whose best is the flat roof.",
-            None => {
-                "The flat roof of arithmetic is missing: this lesson was not timed on that GPU."
-            }
+    let mut key: String =
+        "Blue: the lessons, in Rust. The slope is the speed of a kernel that only reads. "
+            .to_owned();
+    key += match flat {
+        Some(_) => {
+            "Black: this lesson's arithmetic sweep, whose best is the flat roof. Tensor cores have a higher one."
         }
-        .to_owned(),
-    ];
-    key.extend(
-        (!measured.is_empty()).then(|| format!("Orange: the sweep in this run, on {device}.")),
-    );
-    for (line, text) in (0..).zip(&key) {
-        canvas.label((LEFT, TOP + HEIGHT + 62 + 18 * line), text);
+        None => "The flat roof of arithmetic is missing: this lesson was not timed on that GPU.",
+    };
+    if !measured.is_empty() {
+        key += &format!(" Orange: the sweep in this run, on {device}.");
     }
-    canvas.0
+    canvas.with_key(&key)
 }
 
 fn draw_axes(canvas: &mut Canvas) {
-    for (a_byte, label) in [
-        (0.0625, "1/16"),
-        (0.25, "1/4"),
-        (1.0, "1"),
-        (4.0, "4"),
-        (16.0, "16"),
-        (64.0, "64"),
-        (256.0, "256"),
-    ] {
+    for power in -2..=6 {
+        let a_byte: f64 = 4_f64.powi(power);
+        let label: String = match power {
+            ..0 => format!("1/{}", 1.0 / a_byte),
+            _ => a_byte.to_string(),
+        };
         let (x, y): Pixel = Spot {
             a_byte,
             a_second: A_SECOND[0],
         }
         .pixel();
         canvas.line((x, TOP), (x, y), 1, ink::GREY);
-        canvas.label_around((x, y + 14), label);
+        canvas.label_around((x, y + 14), &label);
     }
-    for tera in [0.1, 1.0, 10.0, 100.0] {
+    for tera in [0.1, 1.0, 10.0, 100.0, 1000.0] {
         let (x, y): Pixel = Spot {
             a_byte: A_BYTE[0],
             a_second: tera * 1e12,
@@ -146,21 +139,26 @@ fn draw_roof(canvas: &mut Canvas, bytes_a_second: f64, flat: Option<f64>) {
     }
 }
 
+/// Names would run into each other, so each spot has a number, and a list gives the names.
 fn draw_lessons(canvas: &mut Canvas, lessons: &[(String, Spot)]) {
-    let mut labels: Vec<Pixel> = Vec::new();
-    for (name, spot) in lessons {
-        let (x, y): Pixel = spot.pixel();
+    let mut taken: Vec<Pixel> = (lessons.iter())
+        .map(|(_, spot): &(String, Spot)| spot.pixel())
+        .collect();
+    let lines: i32 = lessons.len().div_ceil(2) as i32;
+    for (i, (name, spot)) in (0..).zip(lessons) {
+        let (x, mut y): Pixel = spot.pixel();
         canvas.rectangle((x - 4, y - 4), 9, 9, ink::BLUE);
-        // Two lessons may share a spot, so a label moves down until it is free.
-        let mut label: Pixel = (x + 10, y + 5);
-        while labels
-            .iter()
-            .any(|other: &Pixel| other.0.abs_diff(label.0) < 150 && other.1.abs_diff(label.1) < 14)
+        // Two lessons may share a spot, so a number moves down until it is free.
+        while (taken.iter())
+            .any(|other: &Pixel| other.0.abs_diff(x) < 12 && other.1.abs_diff(y) < 13)
         {
-            label.1 += 1;
+            y += 1;
         }
-        canvas.label(label, name);
-        labels.push(label);
+        taken.push((x, y));
+        let number: String = (i + 1).to_string();
+        canvas.cell((x - 7, y - 6), 14, 12, ink::WHITE, &number);
+        let in_list: Pixel = (16 + i / lines * 224, LIST_TOP + i % lines * 16);
+        canvas.label(in_list, &format!("{number:>2} {name}"));
     }
 }
 

@@ -2,23 +2,18 @@
 
 use image::RgbImage;
 use warpwise_harness::picture::ink::Colour;
-use warpwise_harness::picture::{Canvas, ink};
-
-use crate::lessons::cells::{Cells, Move};
+use warpwise_harness::picture::{Canvas, Cells, Move, ink};
 
 const VALUES: [u32; 8] = [2, 5, 1, 0, 4, 3, 6, 1];
 const LEN: usize = VALUES.len();
 const STEP: i32 = 62;
-const CELLS: Cells = Cells {
-    left: 96,
-    width: 52,
-};
+const CELLS: Cells = Cells::new(10, LEN);
 
 /// Its name, and the cells that it adds up.
 type Step = (String, Vec<Move>);
 
 pub fn draw() -> RgbImage {
-    let mut canvas: Canvas = Canvas::new(CELLS.right(LEN) + 16, 9 * STEP + 200);
+    let mut canvas: Canvas = Canvas::legible(9 * STEP + 164);
     let doubling: [Step; 3] = [1, 2, 4].map(|distance: usize| {
         let additions = (distance..LEN).flat_map(|to: usize| [(to, to), (to - distance, to)]);
         (format!("add {distance} left"), additions.collect())
@@ -56,9 +51,7 @@ pub fn draw() -> RgbImage {
         up.into_iter().chain(down),
     );
 
-    let key: &str = "A blue cell is the sum of the cells whose lines lead to it.";
-    canvas.label((CELLS.left, 9 * STEP + 182), key);
-    canvas.0
+    canvas.with_key("A blue cell is the sum of the cells whose lines lead to it.")
 }
 
 /// A move from past the end brings 0.
@@ -89,7 +82,7 @@ fn draw_steps(
         top += STEP;
         cells = std::array::from_fn(|i: usize| written[i].unwrap_or(cells[i]));
         let colours: [Colour; LEN] =
-            written.map(|sum: Option<u32>| sum.map_or(ink::GREY, |_| ink::TINTS[0]));
+            written.map(|sum: Option<u32>| sum.map_or(ink::GREY, |_: u32| ink::TINTS[0]));
         CELLS.row(canvas, top, &name, cells.into_iter().zip(colours));
     }
 }

@@ -1,13 +1,14 @@
 //! The bytes that each rung asks of global memory for one score, pass by pass.
 
 use image::RgbImage;
+use warpwise_harness::picture::ink::Colour;
 use warpwise_harness::picture::{Canvas, ink};
 
 const LEFT: i32 = 16;
-const TOP: i32 = 76;
-const RUNG_HEIGHT: i32 = 74;
-const BAR_HEIGHT: i32 = 34;
-const PIXELS_A_BYTE: i32 = 9;
+const BAR_HEIGHT: i32 = 30;
+const PIXELS_A_BYTE: i32 = 11;
+/// A longer bar goes on in the next line.
+const BYTES_A_LINE: i32 = 40;
 
 /// What a pass is for, and its bytes. A lane that reads alone takes a sector of 32 for its 4.
 const RUNGS: [(&str, &[(&str, i32)]); 4] = [
@@ -24,28 +25,26 @@ const RUNGS: [(&str, &[(&str, i32)]); 4] = [
 ];
 
 pub fn draw() -> RgbImage {
-    let bottom: i32 = TOP + RUNG_HEIGHT * RUNGS.len() as i32;
-    let mut canvas: Canvas = Canvas::new(2 * LEFT + 72 * PIXELS_A_BYTE, bottom + 36);
+    let mut canvas: Canvas = Canvas::legible(372);
     canvas.heading((LEFT, 24), "Bytes asked of global memory, for each score");
-    for (number, (name, passes)) in (0..).zip(RUNGS) {
-        let top: i32 = TOP + number * RUNG_HEIGHT;
+    let mut top: i32 = 80;
+    for (name, passes) in RUNGS {
         let total: i32 = passes.iter().map(|(_, bytes): &(&str, i32)| bytes).sum();
-        canvas.heading((LEFT, top - 6), &format!("{name}: {total}"));
-        let mut left: i32 = LEFT;
+        canvas.heading((LEFT, top - 14), &format!("{name}: {total}"));
+        let mut drawn: i32 = 0;
         for &(pass, bytes) in passes {
-            let (width, tint): (i32, usize) = (bytes * PIXELS_A_BYTE, usize::from(pass == "out"));
-            canvas.rectangle((left, top + 8), width - 2, BAR_HEIGHT, ink::TINTS[tint]);
-            canvas.label_around((left + width / 2 - 1, top + 8 + BAR_HEIGHT / 2), pass);
-            left += width;
+            if drawn + bytes > BYTES_A_LINE {
+                (drawn, top) = (0, top + BAR_HEIGHT + 2);
+            }
+            let corner: (i32, i32) = (LEFT + drawn * PIXELS_A_BYTE, top);
+            let colour: Colour = ink::TINTS[usize::from(pass == "out")];
+            canvas.cell(corner, bytes * PIXELS_A_BYTE - 2, BAR_HEIGHT, colour, pass);
+            drawn += bytes;
         }
+        top += BAR_HEIGHT + 42;
     }
-    canvas.label(
-        (LEFT, bottom - 4),
-        "Each box is one pass over the row. Blue reads, and orange writes.",
-    );
-    canvas.label(
-        (LEFT, bottom + 14),
-        "A copy moves 8 bytes for each score, so no softmax can move fewer.",
-    );
-    canvas.0
+    canvas.with_key(
+        "Each box is one pass over the row. Blue reads, and orange writes. \
+         A copy moves 8 bytes for each score, and no softmax moves fewer.",
+    )
 }

@@ -2,24 +2,16 @@
 
 use image::RgbImage;
 use warpwise_harness::picture::ink::Colour;
-use warpwise_harness::picture::{Canvas, ink};
-
-use crate::lessons::cells::Cells;
+use warpwise_harness::picture::{Canvas, Cells, ink};
 
 const KEYS: [u32; 8] = [5, 2, 7, 0, 3, 6, 1, 4];
 const BITS: [&str; 3] = ["by bit 0", "by bit 1", "by bit 2"];
 const STEP: i32 = 90;
-const CELLS: Cells = Cells {
-    left: 80,
-    width: 62,
-};
+const CELLS: Cells = Cells::new(8, KEYS.len());
 
 pub fn draw() -> RgbImage {
-    let mut canvas: Canvas = Canvas::new(CELLS.right(KEYS.len()) + 16, 3 * STEP + 112);
-    canvas.heading(
-        (16, 24),
-        "split: zeros first, and otherwise in the old order",
-    );
+    let mut canvas: Canvas = Canvas::legible(3 * STEP + 84);
+    canvas.heading((16, 24), "split: zeros first, keeping the old order");
     let text = |key: u32| format!("{key}={key:03b}");
     let (mut keys, mut top): ([u32; 8], i32) = (KEYS, 46);
     CELLS.row(
@@ -41,7 +33,5 @@ pub fn draw() -> RgbImage {
         let cells: [(String, Colour); 8] = keys.map(|key: u32| (text(key), ink::TINTS[digit(key)]));
         CELLS.row(&mut canvas, top, name, cells);
     }
-    let key: &str = "Blue: the pass's bit is 0. Orange: it is 1. Bit 0 is on the right.";
-    canvas.label((CELLS.left, top + 48), key);
-    canvas.0
+    canvas.with_key("Blue: the pass's bit is 0. Orange: it is 1.\nBit 0 is on the right.")
 }

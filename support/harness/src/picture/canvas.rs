@@ -1,3 +1,4 @@
+use std::borrow::Cow;
 use std::convert::Infallible;
 
 use embedded_graphics::mono_font::{MonoTextStyle, iso_8859_1};
@@ -5,7 +6,7 @@ use embedded_graphics::pixelcolor::Rgb888;
 use embedded_graphics::prelude::*;
 use embedded_graphics::primitives::{Line, PrimitiveStyle, Rectangle};
 use embedded_graphics::text::{Alignment, Baseline, Text, TextStyleBuilder};
-use image::{Rgb, RgbImage};
+use image::{Rgb, RgbImage, imageops};
 
 /// The colours that all pictures share.
 pub mod ink {
@@ -44,13 +45,41 @@ impl Canvas {
         ))
     }
 
+    pub fn legible(height: i32) -> Self {
+        Self::new(Self::LEGIBLE_WIDTH, height)
+    }
+
+    /// The finished picture, made taller for a paragraph that says how to read it.
+    pub fn with_key(self, key: &str) -> RgbImage {
+        const LEFT: i32 = 16;
+        let (width, height): (i32, i32) = (self.0.width() as i32, self.0.height() as i32);
+        let lines: i32 = self.lines_from(LEFT, key).len() as i32;
+        let mut whole: Self = Self::new(width, height + 16 * lines + 10);
+        imageops::replace(&mut whole.0, &self.0, 0, 0);
+        whole.paragraph((LEFT, height + 8), key);
+        whole.0
+    }
+
+    /// A rectangle with small text in its middle.
+    pub fn cell(
+        &mut self,
+        corner: (i32, i32),
+        width: i32,
+        height: i32,
+        colour: Rgb888,
+        text: &str,
+    ) {
+        self.rectangle(corner, width, height, colour);
+        self.label_around((corner.0 + width / 2, corner.1 + height / 2), text);
+    }
+
     pub fn rectangle(&mut self, corner: (i32, i32), width: i32, height: i32, colour: Rgb888) {
-        let area = Rectangle::new(corner.into(), Size::new(width as u32, height as u32));
+        let area: Rectangle = Rectangle::new(corner.into(), Size::new(width as u32, height as u32));
         let Ok(()) = self.fill_solid(&area, colour);
     }
 
     pub fn line(&mut self, from: (i32, i32), to: (i32, i32), thickness: u32, colour: Rgb888) {
-        let style = PrimitiveStyle::with_stroke(colour, thickness);
+        let style: PrimitiveStyle<Rgb888> = PrimitiveStyle::with_stroke(colour, thickness);
         let Ok(()) = Line::new(from.into(), to.into())
             .into_styled(style)
             .draw(self);
@@ -73,13 +102,14 @@ impl Canvas {
 
     /// Small text, in lines 16 pixels apart that stop short of the right edge.
     pub fn paragraph(&mut self, (x, top): (i32, i32), text: &str) {
-        let columns: i32 = (self.0.width() as i32 - x - 4) / 7;
-        for (y, line) in (top..)
-            .step_by(16)
-            .zip(textwrap::wrap(text, columns.max(1) as usize))
-        {
+        for (y, line) in (top..).step_by(16).zip(self.lines_from(x, text)) {
             self.label((x, y), &line);
         }
+    }
+
+    fn lines_from<'a>(&self, x: i32, text: &'a str) -> Vec<Cow<'a, str>> {
+        let columns: i32 = (self.0.width() as i32 - x - 4) / 7;
+        textwrap::wrap(text, columns.max(1) as usize)
     }
 
     pub fn label_around(&mut self, middle: (i32, i32), text: &str) {
@@ -100,7 +130,7 @@ impl Canvas {
         font: MonoTextStyle<Rgb888>,
         alignment: Alignment,
     ) {
-        let layout = TextStyleBuilder::new()
+        let layout: TextStyleBuilder = TextStyleBuilder::new()
             .alignment(alignment)
             .baseline(Baseline::Middle);
         let Ok(_) = Text::with_text_style(text, at.into(), font, layout.build()).draw(self);

@@ -13,7 +13,7 @@ pub fn bar_chart(title: &str, x_axis: &str, y_axis: &str, counts: &[u32]) -> Rgb
     let step: u64 = round_step(most);
     let top: u64 = most.next_multiple_of(step);
     let (left, bottom): (i32, i32) = (20 + 7 * grouped(top).len() as i32, TOP + HEIGHT);
-    let mut canvas: Canvas = Canvas::new(Canvas::LEGIBLE_WIDTH, bottom + 54);
+    let mut canvas: Canvas = Canvas::legible(bottom + 54);
     canvas.heading((12, 20), title);
     canvas.label((12, TOP - 20), y_axis);
     canvas.label_around(((left + RIGHT) / 2, bottom + 38), x_axis);
@@ -45,6 +45,10 @@ pub fn bar_chart(title: &str, x_axis: &str, y_axis: &str, counts: &[u32]) -> Rgb
 
 /// The least of 1, 2, 5, 10, 20 and so on that reaches `most` in six steps.
 fn round_step(most: u64) -> u64 {
-    let steps = (0..10).flat_map(|power| [1, 2, 5].map(|digit| digit * 10_u64.pow(power)));
-    steps.filter(|step| 6 * step >= most).min().unwrap_or(most)
+    let steps =
+        (0..10).flat_map(|power: u32| [1, 2, 5].map(|digit: u64| digit * 10_u64.pow(power)));
+    steps
+        .filter(|step: &u64| 6 * step >= most)
+        .min()
+        .unwrap_or(most)
 }

@@ -1,8 +1,8 @@
-//! Rows of numbered cells with lines between them, for the pictures of `scan`, `compact` and `sort`.
+//! Rows of numbered cells with lines between them.
 
 use std::fmt::Display;
 
-use warpwise_harness::picture::{Canvas, ink::Colour};
+use super::{Canvas, ink::Colour};
 
 const HEIGHT: i32 = 24;
 
@@ -11,13 +11,20 @@ pub type Move = (usize, usize);
 
 /// Where the cells of every row stand, in pixels.
 pub struct Cells {
-    pub left: i32,
-    pub width: i32,
+    left: i32,
+    width: i32,
 }
 
 impl Cells {
+    /// Rows of `len` cells that fill a legible picture, after names of this many letters.
+    pub const fn new(letters: i32, len: usize) -> Self {
+        let left: i32 = 7 * letters + 16;
+        let width: i32 = (Canvas::LEGIBLE_WIDTH - left - 6) / len as i32;
+        Self { left, width }
+    }
+
     /// Where a row of `len` cells ends.
-    pub fn right(&self, len: usize) -> i32 {
+    fn right(&self, len: usize) -> i32 {
         self.left + len as i32 * self.width
     }
 
@@ -30,8 +37,8 @@ impl Cells {
     ) {
         canvas.label_before((self.left - 8, top + HEIGHT / 2), name);
         for (i, (text, colour)) in cells.into_iter().enumerate() {
-            canvas.rectangle((self.right(i) + 2, top), self.width - 4, HEIGHT, colour);
-            canvas.label_around((self.middle(i), top + HEIGHT / 2), &text.to_string());
+            let corner: (i32, i32) = (self.right(i) + 2, top);
+            canvas.cell(corner, self.width - 4, HEIGHT, colour, &text.to_string());
         }
     }
 

@@ -14,5 +14,7 @@ foreach(program ${programs})
   add_test(NAME ${lesson} COMMAND ${lesson})
 endforeach()
 
-# Its last rung needs sm_80.
-set_property(TARGET tensor-cores APPEND PROPERTY CUDA_ARCHITECTURES 80)
+# Its last rung needs sm_80. Another choice is left alone: `native` and `all` cannot be in a list.
+if(CMAKE_CUDA_ARCHITECTURES STREQUAL 75)
+  set_property(TARGET tensor-cores APPEND PROPERTY CUDA_ARCHITECTURES 80)
+endif()

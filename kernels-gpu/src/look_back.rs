@@ -26,7 +26,7 @@ const COLUMN_LOADS: usize = 8;
 /// Blocks need not start in order, so a block that took the tile of its index could wait for one that
 /// has no room to start. With tickets, every earlier tile belongs to a block that is running.
 pub fn take_tile(tickets: &AtomicU64, ticket: Shared<[u32; 1]>) -> usize {
-    sync(ticket.fill(1, |_| tickets.fetch_add(1, Relaxed) as u32))[0] as usize
+    sync(ticket.fill(1, |_: usize| tickets.fetch_add(1, Relaxed) as u32))[0] as usize
 }
 
 /// Gives the whole block the sum of the tiles before this one. It ends with a barrier.
@@ -48,7 +48,7 @@ pub fn sum_before<T: Number>(
         before = look_back(&notes[..tile], warp);
         post(RUNNING_TOTAL, before + total);
     }
-    sync(answer.fill(1, |_| before))[0]
+    sync(answer.fill(1, |_: usize| before))[0]
 }
 
 /// A warp reads 32 notes at a time. Lane 0 has the nearest.

@@ -16,3 +16,8 @@ pub fn quads(values: &[f32]) -> &[Vec4] {
     // SAFETY: `first` is aligned, and four floats in a row are a `Vec4`.
     unsafe { slice::from_raw_parts(first, len) }
 }
+
+/// As much as one instruction can move, of any numbers. Its address must divide by 16.
+#[derive(Clone, Copy)]
+#[repr(C, align(16))]
+pub struct Quad<T>(pub [T; 4]);

@@ -7,10 +7,7 @@ use bytemuck::Pod;
 use warpwise_kit::prelude::*;
 use warpwise_kit::{Slot, unrolled};
 
-/// As much as one instruction can move. Its address must divide by 16.
-#[derive(Clone, Copy)]
-#[repr(C, align(16))]
-struct Quad<T>([T; 4]);
+use crate::quads::Quad;
 
 /// Rows of 32, from `values[first]` on. Past the end there is `padding`.
 #[inline(always)]

@@ -107,7 +107,7 @@ pub fn sort_radix_counts(
     pass: u32,
     bins: Shared<[u32; DIGITS]>,
 ) {
-    let mut bins: Filled<u32> = bins.fill(DIGITS, |_| 0);
+    let mut bins: Filled<u32> = bins.fill(DIGITS, |_: usize| 0);
     let counters: &[AtomicU32] = sync(bins.atomics());
     let tile: &[u32] = own_tile(from);
     for row in unrolled_by::<8, _>(0..RADIX_TILE / LANES) {

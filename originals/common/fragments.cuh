@@ -14,7 +14,8 @@ __device__ inline unsigned member(void) { return threadIdx.x % 4; }
 
 __device__ inline unsigned bits_or_zero(const __half *__restrict__ matrix, unsigned width,
                                         unsigned height, unsigned x, unsigned y) {
-    return cell_or_zero((const unsigned short *)matrix, width, height, x, y);
+    // `__ldg` says that nothing writes the matrix. Without that, `tuned` runs out of registers.
+    return (x < width) & (y < height) ? __ldg((const unsigned short *)matrix + (y * width + x)) : 0;
 }
 
 // The cell at (x, y) and the one to its right, in one register. Beyond the edges they are zeros.

@@ -5,11 +5,7 @@
 #include <stdint.h>
 
 #include "grid.cuh"
-
-// As much as one instruction can move. Its address must divide by 16.
-template <typename T> struct alignas(16) Quad {
-    T at[4];
-};
+#include "quads.cuh"
 
 // How many of the `wanted` items from `first` on exist, where there are `len` in all.
 __device__ inline unsigned part_len(size_t len, size_t first, unsigned wanted) {
@@ -47,7 +43,7 @@ __device__ inline void load_quads(Quad<T> (&rows)[ROWS], const T *values, size_t
 #pragma unroll
     for (int i = 0; i < 4 * ROWS; i++) {
         int place = i / 4 * 4 * LANES + i % 4;
-        rows[i / 4].at[i % 4] = place < ahead ? mine[place] : padding;
+        rows[i / 4].parts[i % 4] = place < ahead ? mine[place] : padding;
     }
 }
 
@@ -58,13 +54,13 @@ __device__ inline void store_quads(const Quad<T> (&rows)[ROWS], T *out, size_t l
     T *mine = out + first + 4 * lane;
     if (present == 4 * ROWS * LANES && (uintptr_t)out % sizeof(Quad<T>) == 0) {
 #pragma unroll
-        for (int row = 0; row < ROWS; row++) ((Quad<T> *)mine)[row * LANES] = rows[row];
+        for (int row = 0; row < ROWS; row++) ((Quad<T> *)(out + first))[row * LANES + lane] = rows[row];
         return;
     }
     int ahead = present - 4 * lane;
 #pragma unroll
     for (int i = 0; i < 4 * ROWS; i++) {
         int place = i / 4 * 4 * LANES + i % 4;
-        if (place < ahead) mine[place] = rows[i / 4].at[i % 4];
+        if (place < ahead) mine[place] = rows[i / 4].parts[i % 4];
     }
 }

@@ -11,7 +11,7 @@ enum { SCAN_THREADS = 128, SCAN_ROWS = 16, SCAN_RESIDENT = 5 };
 enum { SCAN_TILE = SCAN_THREADS * SCAN_ROWS * 4 };
 
 template <typename T> __device__ inline void add_to(Quad<T> &quad, T amount) {
-    for (int i = 0; i < 4; i++) quad.at[i] += amount;
+    for (int i = 0; i < 4; i++) quad.parts[i] += amount;
 }
 
 // A block for each tile. `board` is zeros: one for the tickets, and one for each tile. The lessons
@@ -27,8 +27,8 @@ __device__ inline void scan_tile(const T *values, size_t len, T *sums, size_t su
 #pragma unroll
     for (int row = 0; row < SCAN_ROWS; row++) {
         Quad<T> &quad = rows[row];
-        for (int i = 1; i < 4; i++) quad.at[i] += quad.at[i - 1];
-        Scanned<T> lanes = warp_scan(quad.at[3]);
+        for (int i = 1; i < 4; i++) quad.parts[i] += quad.parts[i - 1];
+        Scanned<T> lanes = warp_scan(quad.parts[3]);
         add_to(quad, carry + lanes.before);
         carry += lanes.total;
     }

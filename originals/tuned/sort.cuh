@@ -44,7 +44,7 @@ extern "C" __global__ void sort_census(const unsigned *__restrict__ keys, size_t
         for (unsigned i = 0; i < 4 * CENSUS_ROWS; i++) {
             for (unsigned turn = 0; turn < PASSES; turn++) {
                 unsigned bank = threadIdx.x % LANES ^ turn;
-                atomicAdd(&counts[byte_of(rows[i / 4].at[i % 4], bank % 4) * LANES + bank], 1);
+                atomicAdd(&counts[byte_of(rows[i / 4].parts[i % 4], bank % 4) * LANES + bank], 1);
             }
         }
     }

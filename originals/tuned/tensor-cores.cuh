@@ -48,6 +48,9 @@ template <unsigned COLUMNS, unsigned ROWS> struct Tile {
         return address + 16 * (y * CHUNKS + (x / CHUNK ^ swizzle));
     }
 
+    // Leaves out the first rows, a multiple of 8. That costs nothing: an instruction can add a constant.
+    __device__ Tile below(unsigned rows) const { return {address + 16 * CHUNKS * rows}; }
+
     // Copies this thread's chunks of the part of `from` whose corner is (left, top).
     template <bool ALIGNED> __device__ void fill(Input from, unsigned left, unsigned top) const {
         const unsigned rows_at_once = THREADS / CHUNKS;
@@ -104,9 +107,9 @@ __device__ inline Factors factors(unsigned step, unsigned k) {
     unsigned x = threadIdx.x % LANES / 16 * CHUNK, y = threadIdx.x % 16;
     Factors read;
     for (int i = 0; i < SQUARES_DOWN; i++)
-        read.of_a[i] = read_squares<false>(tile_of_a(step).chunk(k + x, top_of_warp() + 16 * i + y));
+        read.of_a[i] = read_squares<false>(tile_of_a(step).below(16 * i).chunk(k + x, top_of_warp() + y));
     for (int j = 0; j < SQUARES_ACROSS; j++)
-        read.of_b[j] = read_squares<true>(tile_of_b(step).chunk(left_of_warp() + 16 * j + x, k + y));
+        read.of_b[j] = read_squares<true>(tile_of_b(step).below(k).chunk(left_of_warp() + 16 * j + x, y));
     return read;
 }
 

@@ -1,9 +1,9 @@
 // Adding is nothing beside moving the data, so this moves 16 bytes with each instruction.
+// The last few elements, which fill no quad, go one by one.
 #pragma once
 
 #include "../common/grid.cuh"
-
-template <typename T> struct alignas(16) Quad { T parts[4]; };
+#include "../common/quads.cuh"
 
 // Any grid. A thread for every four elements is the fastest.
 template <typename T> __device__ void tuned(const T *a, const T *b, T *c, size_t len) {

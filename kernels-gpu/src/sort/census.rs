@@ -28,7 +28,7 @@ pub fn sort_census(
     warp: Warp,
     counts: Shared<[u32; DIGITS * LANES]>,
 ) {
-    let mut counts: Filled<u32> = counts.fill(DIGITS * LANES, |_| 0);
+    let mut counts: Filled<u32> = counts.fill(DIGITS * LANES, |_: usize| 0);
     let counters: &[AtomicU32] = sync(counts.atomics());
     let parts: usize = keys.len().div_ceil(WARP_KEYS);
     for part in grid_stride(parts * LANES).map(|i: usize| i / LANES) {

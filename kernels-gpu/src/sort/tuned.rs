@@ -71,7 +71,7 @@ pub unsafe fn sort_tuned(
     }
     // Going through memory hides from the compiler that the digits below are those from above. Or else
     // it would keep them all, and run out of registers.
-    let pass: u32 = sync(same_pass.fill(1, |_| pass))[0];
+    let pass: u32 = sync(same_pass.fill(1, |_: usize| pass))[0];
 
     // Each warp moves its keys to those places, in order.
     for row in unrolled(0..ROWS) {

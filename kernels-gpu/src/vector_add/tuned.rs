@@ -1,4 +1,7 @@
 //! Adding is nothing beside moving the data, so this moves 16 bytes with each instruction.
+//!
+//! A thread loads a `Quad` of `a` and one of `b`, and stores one of `c`. The last few elements, which
+//! fill no quad, go one by one.
 
 use core::{array, slice};
 
@@ -6,10 +9,7 @@ use warpwise_kit::Slot;
 use warpwise_kit::prelude::*;
 
 use crate::Number;
-
-#[derive(Clone, Copy)]
-#[repr(C, align(16))]
-struct Quad<T>([T; 4]);
+use crate::quads::Quad;
 
 /// Any grid. A thread for every four elements is the fastest.
 #[kernel(T = [i32, f32], same_len(a, b, c))]

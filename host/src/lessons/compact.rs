@@ -8,7 +8,7 @@ use rand::RngExt;
 use rand::rngs::Xoshiro256PlusPlus;
 
 use super::prelude::*;
-use super::sizes::size_or;
+use super::sizes::{is_long, size_or};
 use super::tiles::Tiles;
 
 pub const LESSON: Lesson = Lesson {
@@ -32,20 +32,17 @@ const UNWRITTEN: u32 = u32::MAX;
 fn run(lab: &Lab) -> Result<()> {
     let n: usize = size_or(lab, 1 << 24, 1 << 18, 1 << 15);
     let all: &[&str] = &LESSON.variant_names();
-    compare(lab, all, 50, n)?;
-    for percent in [1, 99] {
-        compare(
-            lab,
-            if lab.is_bench() { &["tuned"] } else { all },
-            percent,
-            n,
-        )?;
+    let name: &str = if is_long(lab, n) { "long" } else { "keep" };
+    for percent in [50, 1, 99] {
+        let is_for_all: bool = !lab.is_bench() || percent == 50 && !is_long(lab, n);
+        let variants: &[&str] = if is_for_all { all } else { &["tuned"] };
+        compare(lab, variants, &format!("{name} {percent}%"), percent, n)?;
     }
     lab.save("compact.png", &diagram::draw())
 }
 
 /// Value `i` is `2 * i`, or in `percent` of cases one more. So a value tells where it came from.
-fn compare(lab: &Lab, variants: &[&str], percent: u32, n: usize) -> Result<()> {
+fn compare(lab: &Lab, variants: &[&str], case: &str, percent: u32, n: usize) -> Result<()> {
     let mut random: Xoshiro256PlusPlus = lab.settings.random();
     let value = |i: u32| 2 * i + u32::from(random.random::<u32>() % 100 < percent);
     let data: Vec<u32> = (0..n as u32).map(value).collect();
@@ -53,7 +50,7 @@ fn compare(lab: &Lab, variants: &[&str], percent: u32, n: usize) -> Result<()> {
 
     let values: DeviceBuffer<u32> = DeviceBuffer::from_slice(&data)?;
     let mut found: Vec<u32> = vec![0; n];
-    lab.compare_some(variants, &format!("keep {percent}%"), n, |trial: &Trial| {
+    lab.compare_some(variants, case, n, |trial: &Trial| {
         let mut kept: DeviceBuffer<u32> = poisoned(n)?;
         let count: u32 = match trial.variant {
             "atomic" | "warp" => with_a_counter(trial, &values, &mut kept)?,

@@ -9,6 +9,7 @@ use warpwise::Texture;
 use warpwise_harness::picture::Animation;
 
 use super::prelude::*;
+use super::sizes::cut_down;
 use reference::Reference;
 use sources::Sources;
 
@@ -39,22 +40,14 @@ fn run(lab: &Lab) -> Result<()> {
     let (case, sources) = match &lab.settings.input {
         Some(path) => ("input", Sources::from_picture(&input::read_picture(path)?)?),
         None => {
-            let side = if lab.gpu.is_emulated() {
-                lab.sized(256, 64)
-            } else {
-                1024
-            };
+            let side: u32 = cut_down(lab, 1024, 256, 64);
             let chosen = lab.settings.width.or(lab.settings.height).is_some();
             lab.note_if_cut_down(side < 1024 && !chosen, "--width 1024 --height 1024");
             let (width, height) = lab.settings.extent_or(side, side);
             ("plate", Sources::standard(width, height)?)
         }
     };
-    let frames = if lab.gpu.is_emulated() {
-        lab.sized(8, 1)
-    } else {
-        60
-    };
+    let frames: u32 = cut_down(lab, 60, 8, 1);
     let reference = Reference::after(frames * STEPS_A_FRAME, &sources);
 
     let mut animation = Animation::new(sources.width, sources.height);

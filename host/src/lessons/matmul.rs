@@ -32,12 +32,7 @@ const MOST_FOR_NAIVE: usize = 4096_usize.pow(3);
 
 fn run(lab: &Lab) -> Result<()> {
     let problem: Problem = Problem::new(lab)?;
-    let Problem {
-        width,
-        height,
-        depth,
-        ..
-    } = problem;
+    let [width, height, depth]: [u32; 3] = problem.sides();
     let [a, b]: [DeviceBuffer<f32>; 2] = problem.upload(f32::from)?;
 
     problem.compare(

@@ -6,6 +6,7 @@ use kernels_gpu::occupancy::series;
 use rand::Rng;
 
 use super::prelude::*;
+use super::sizes::size_or;
 use roofline::Spot;
 
 pub const LESSON: Lesson = Lesson {
@@ -99,16 +100,7 @@ impl Point {
 }
 
 fn run(lab: &Lab) -> Result<()> {
-    let usual: usize = if lab.gpu.is_emulated() {
-        lab.sized(1 << 16, 1 << 12)
-    } else {
-        FULL
-    };
-    let n: usize = lab.settings.size().unwrap_or(usual);
-    lab.note_if_cut_down(
-        lab.settings.size.is_none() && n < FULL,
-        &format!("--size {FULL}"),
-    );
+    let n: usize = size_or(lab, FULL, 1 << 16, 1 << 12);
 
     // With only 256 different values, the CPU can work out the series once for each.
     let mut bytes: Vec<u8> = vec![0; n];

@@ -6,6 +6,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use warpwise_harness::input::check_extent;
 
 use super::prelude::*;
+use super::sizes::cut_down;
 
 /// The factors' cells are whole numbers of at most this size. A half holds each, and a float each sum
 /// of the `MOST_TERMS`, so a right product is exact in whatever order it was added.
@@ -14,16 +15,16 @@ const MOST_TERMS: usize = 16_384;
 const _: () = assert!((LARGEST as usize).pow(2) * MOST_TERMS < 1 << f32::MANTISSA_DIGITS);
 
 pub const KNOBS: &[Knob] = &[
-    Knob::Size("terms", 1..=MOST_TERMS),
+    Knob::Size("terms", 0..=MOST_TERMS),
     Knob::Extent,
     Knob::Seed,
 ];
 
 /// `a` has `height` rows of `depth`, and `b` has `depth` rows of `width`.
 pub struct Problem {
-    pub width: u32,
-    pub height: u32,
-    pub depth: u32,
+    width: u32,
+    height: u32,
+    depth: u32,
     a: Vec<i8>,
     b: Vec<i8>,
     /// Odd and random, one for each column of the product.
@@ -35,11 +36,7 @@ pub struct Problem {
 impl Problem {
     /// The sums have as many terms as the shorter side of the product has cells, unless `--size` says otherwise.
     pub fn new(lab: &Lab) -> Result<Self> {
-        let usual: Xy = if lab.gpu.is_emulated() {
-            lab.sized((256, 256), (256, 128))
-        } else {
-            (2048, 2048)
-        };
+        let usual: Xy = cut_down(lab, (2048, 2048), (256, 256), (256, 128));
         let (width, height): Xy = lab.settings.extent_or(usual.0, usual.1);
         let has_no_sides: bool = lab.settings.width.or(lab.settings.height).is_none();
         let is_cut_down: bool = lab.gpu.is_emulated() && has_no_sides;
@@ -53,8 +50,14 @@ impl Problem {
             .settings
             .size()
             .map_or(usual_depth, |terms: usize| terms as u32);
-        check_extent(depth, height)?;
-        check_extent(width, depth)?;
+        if depth == 0 {
+            lab.note(
+                "A sum of no terms is 0, so the product is cleared and no kernel is launched.",
+            );
+        } else {
+            check_extent(depth, height)?;
+            check_extent(width, depth)?;
+        }
         Ok(Self::random([width, height, depth], lab.settings.random()))
     }
 
@@ -67,7 +70,7 @@ impl Problem {
         let weights: Vec<i64> = (0..width)
             .map(|_: u32| random.random::<i64>() | 1)
             .collect();
-        let row_sums: Vec<i64> = times(&a, &times(&b, &weights));
+        let row_sums: Vec<i64> = times(&a, height, &times(&b, depth, &weights));
         Self {
             width,
             height,
@@ -77,6 +80,10 @@ impl Problem {
             weights,
             row_sums,
         }
+    }
+
+    pub fn sides(&self) -> [u32; 3] {
+        [self.width, self.height, self.depth]
     }
 
     /// `a` and `b`, on the device.
@@ -112,22 +119,19 @@ impl Problem {
         factors: [&DeviceBuffer<T>; 2],
         multiply: impl Fn(&Trial, &mut DeviceBuffer<f32>) -> Result<f64>,
     ) -> Result<()> {
-        let Self {
-            width,
-            height,
-            depth,
-            ..
-        } = *self;
+        let [width, height, depth]: [u32; 3] = self.sides();
         let case: String = format!("{width}x{height}x{depth}");
+        let mut found: Vec<f32> = vec![0.0; (width * height) as usize];
         lab.compare(&case, self.multiplications(), |trial: &Trial| {
-            let mut product: DeviceBuffer<f32> = poisoned((width * height) as usize)?;
+            let mut product: DeviceBuffer<f32> = poisoned(found.len())?;
             match trial.variant {
-                "cublas" => {
-                    trial.time_cublas_product(factors, &mut product, [width, height, depth])?
-                }
+                // A kernel's `Matrix` cannot be empty.
+                _ if depth == 0 => trial.time(|| Ok(product.set_zero()?))?,
+                "cublas" => trial.time_cublas_product(factors, &mut product, self.sides())?,
                 _ => multiply(trial, &mut product)?,
             };
-            Ok(self.judge(&product.as_host_vec()?))
+            product.copy_to(&mut found)?;
+            Ok(self.judge(&found))
         })
     }
 
@@ -142,7 +146,7 @@ impl Problem {
         let rows = product.chunks(self.width as usize).zip(&self.row_sums);
         for (y, (row, &sum)) in rows.enumerate() {
             if !passes(row, sum) {
-                let Verdict { shown, .. } = Verdict::all_equal(row, &self.exact_row(y));
+                let Verdict { shown, .. }: Verdict = Verdict::all_equal(row, &self.exact_row(y));
                 return Verdict::new(false, y * row.len(), format!("in row {y}, {shown}"));
             }
         }
@@ -164,9 +168,9 @@ impl Problem {
     }
 }
 
-/// A matrix times a column.
-fn times(matrix: &[i8], column: &[i64]) -> Vec<i64> {
-    let rows = matrix.chunks(column.len());
+/// A matrix of this `height` times a column.
+fn times(matrix: &[i8], height: u32, column: &[i64]) -> Vec<i64> {
+    let rows = (0..height as usize).map(|y: usize| &matrix[y * column.len()..][..column.len()]);
     rows.map(|row: &[i8]| weighted(row.iter().map(|&cell: &i8| cell.into()), column))
         .collect()
 }

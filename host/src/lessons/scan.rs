@@ -8,7 +8,7 @@ use rand::RngExt;
 use rand::rngs::Xoshiro256PlusPlus;
 
 use super::prelude::*;
-use super::sizes::size_or;
+use super::sizes::{is_long, size_or};
 use super::tiles::Tiles;
 
 pub const LESSON: Lesson = Lesson {
@@ -37,13 +37,10 @@ pub const LESSON: Lesson = Lesson {
     run,
 };
 
-/// `bench` has no patience for a single block on more values than this.
-const MOST_FOR_ONE_BLOCK: usize = 1 << 24;
-
 fn run(lab: &Lab) -> Result<()> {
     let n: usize = size_or(lab, 1 << 24, 1 << 18, 1 << 15);
     let all: Vec<&str> = LESSON.variant_names();
-    if lab.is_bench() && n > MOST_FOR_ONE_BLOCK {
+    if is_long(lab, n) {
         return compare_digits(lab, &["multi-block", "tuned"], "long", n);
     }
     compare_digits(lab, &all, "digits", n)?;
@@ -56,7 +53,7 @@ fn run(lab: &Lab) -> Result<()> {
 /// The values are from 0 to 9, so even 2²⁸ of them have a sum that fits in 32 bits.
 fn compare_digits(lab: &Lab, variants: &[&str], case: &str, n: usize) -> Result<()> {
     let mut random: Xoshiro256PlusPlus = lab.settings.random();
-    let mut expected: Vec<u32> = (0..n).map(|_| random.random::<u32>() % 10).collect();
+    let mut expected: Vec<u32> = (0..n).map(|_: usize| random.random::<u32>() % 10).collect();
     let values: DeviceBuffer<u32> = DeviceBuffer::from_slice(&expected)?;
     let mut sum: u32 = 0;
     for value in &mut expected {

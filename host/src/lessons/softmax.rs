@@ -5,6 +5,7 @@ use rand::RngExt;
 use warpwise_harness::error::bad_input;
 
 use super::prelude::*;
+use super::sizes::cut_down;
 
 pub const LESSON: Lesson = Lesson {
     name: "softmax",
@@ -48,10 +49,9 @@ fn run(lab: &Lab) -> Result<()> {
         check_limits(scores.len(), 1)?;
         return compare(lab, "input", &scores, 1);
     }
-    let usual_scores: usize = match (lab.is_bench(), lab.gpu.is_emulated()) {
-        (true, _) => BENCH_SCORES,
-        (_, true) => lab.sized(FULL_SCORES / 16, 1 << 14),
-        _ => FULL_SCORES,
+    let usual_scores: usize = match lab.is_bench() {
+        true => BENCH_SCORES,
+        false => cut_down(lab, FULL_SCORES, FULL_SCORES / 16, 1 << 14),
     };
     let width: usize = lab.settings.size().unwrap_or(USUAL_WIDTH);
     let usual_rows: usize = usual_scores.div_ceil(width.max(1024));
@@ -98,6 +98,7 @@ fn compare(lab: &Lab, case: &str, scores: &[f32], rows: usize) -> Result<()> {
     let expected: Vec<f32> = scores.chunks(width.max(1)).flat_map(on_cpu).collect();
 
     let scores: DeviceBuffer<f32> = DeviceBuffer::from_slice(scores)?;
+    let mut found: Vec<f32> = vec![0.0; scores.len()];
     lab.compare(case, scores.len(), |trial: &Trial| {
         let mut shares: DeviceBuffer<f32> = poisoned(scores.len())?;
         if trial.variant == "copy" {
@@ -127,7 +128,8 @@ fn compare(lab: &Lab, case: &str, scores: &[f32], rows: usize) -> Result<()> {
         } else {
             4 * (width / threads as usize + 11)
         };
-        let verdict: Verdict = judge(&shares.as_host_vec()?, &expected, roundings);
+        shares.copy_to(&mut found)?;
+        let verdict: Verdict = judge(&found, &expected, roundings);
         Ok(match is_too_wide {
             true => {
                 verdict.shown_as("right, by online: the row does not fit the block's registers")
@@ -164,10 +166,12 @@ fn on_gpu(
 
 fn on_cpu(row: &[f32]) -> impl Iterator<Item = f32> {
     let max: f64 = row.iter().copied().fold(f32::MIN, f32::max).into();
-    let weight = move |&score: &f32| (f64::from(score) - max).exp();
-    let sum: f64 = row.iter().map(weight).sum();
-    row.iter()
-        .map(move |score: &f32| (weight(score) / sum) as f32)
+    let weight = |&score: &f32| (f64::from(score) - max).exp();
+    let weights: Vec<f64> = row.iter().map(weight).collect();
+    let sum: f64 = weights.iter().sum();
+    weights
+        .into_iter()
+        .map(move |weight: f64| (weight / sum) as f32)
 }
 
 /// `roundings` are those of a row's sum.

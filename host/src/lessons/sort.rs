@@ -7,7 +7,7 @@ use kernels_gpu::sort::*;
 use rand::RngExt;
 
 use super::prelude::*;
-use super::sizes::size_or;
+use super::sizes::{is_long, size_or};
 use super::tiles::Tiles;
 
 pub const LESSON: Lesson = Lesson {
@@ -30,6 +30,9 @@ type Keys = DeviceBuffer<u32>;
 fn run(lab: &Lab) -> Result<()> {
     let n: usize = size_or(lab, 1 << 24, 30_000, 10_000);
     let random = || lab.settings.random().random_iter::<u32>().take(n);
+    if is_long(lab, n) {
+        return compare(lab, &["tuned"], "long", random().collect());
+    }
     compare(lab, &LESSON.variant_names(), "random", random().collect())?;
     if !lab.is_bench() {
         // Whole warps then have one digit, and real keys equal the padding.

@@ -26,12 +26,7 @@ pub const LESSON: Lesson = Lesson {
 
 fn run(lab: &Lab) -> Result<()> {
     let problem: Problem = Problem::new(lab)?;
-    let Problem {
-        width,
-        height,
-        depth,
-        ..
-    } = problem;
+    let [width, height, depth]: [u32; 3] = problem.sides();
     let [a, b]: [DeviceBuffer<Half>; 2] =
         problem.upload(|cell: i8| Half(f16::from(cell).to_bits()))?;
 

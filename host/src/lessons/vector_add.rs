@@ -4,6 +4,7 @@ use kernels_gpu::vector_add::*;
 
 use super::element::Element;
 use super::prelude::*;
+use super::sizes::size_or;
 
 pub const LESSON: Lesson = Lesson {
     name: "vector-add",
@@ -45,13 +46,7 @@ fn run(lab: &Lab) -> Result<()> {
         (0..2560).map(|i| (i as f32, (2560 - i) as f32)).unzip(),
     )?;
 
-    let full = 80 << 20;
-    let n = if lab.gpu.is_emulated() {
-        lab.sized(full / 16, 1 << 16)
-    } else {
-        full
-    };
-    lab.note_if_cut_down(n < full, &format!("--size {full}"));
+    let n: usize = size_or(lab, 80 << 20, 5 << 20, 1 << 16);
     // The first two variants are not meant for so many.
     compare(lab, &all[2..], "ramp", ramp(n))
 }

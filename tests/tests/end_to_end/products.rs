@@ -20,8 +20,9 @@ fn rows(command: &str, sides: [u32; 3]) -> Vec<Value> {
 
 #[test]
 fn products_of_any_size_are_right() {
-    // One cell; thin ones; primes; rows that are aligned in one factor only.
+    // No terms; one cell; thin ones; primes; rows that are aligned in one factor only.
     for sides in [
+        [4, 3, 0],
         [1, 1, 1],
         [1, 131, 2],
         [263, 1, 3],
@@ -53,7 +54,6 @@ fn products_are_clean_where_no_tile_divides() {
 #[test]
 fn a_product_that_is_empty_or_too_large_is_refused() {
     for (sides, cause) in [
-        ([4, 4, 0], "from 1 to 16,384 terms"),
         ([0, 4, 4], "from 1 to 16,384"),
         ([16_384, 1, 16_384], "past the limit"),
     ] {

@@ -68,8 +68,11 @@ fn each_original_builds_alone_and_passes_its_own_check_and_the_sanitizer() {
         let report = Finished::of(&mut Command::new(&program)).text();
         assert!(report.contains(" ok\n"), "{lesson}: {report}");
 
-        if lesson == "heat" {
-            program = build_original(lesson, &["-DFRAMES=1"], &desk);
+        match lesson {
+            "heat" => program = build_original(lesson, &["-DFRAMES=1"], &desk),
+            // One block on millions of values, or hundreds of launches on a million.
+            "scan" | "sort" => program = build_original(lesson, &["-DQUICK"], &desk),
+            _ => {}
         }
         for tool in TOOLS {
             assert_clean(lesson, sanitizer(tool).arg(&program));

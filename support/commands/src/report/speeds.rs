@@ -128,7 +128,8 @@ fn rust_against_c(reports: &[Report]) -> String {
 }
 
 pub fn chart_name(bars: &Bars) -> String {
-    format!("bench-{}.png", bars.name.replace(' ', "-"))
+    // In a link, `%` would start an escape.
+    format!("bench-{}.png", bars.name.replace(' ', "-").replace('%', ""))
 }
 
 pub fn markdown(reports: &[Report], setting: &str) -> String {
@@ -155,6 +156,7 @@ pub fn markdown(reports: &[Report], setting: &str) -> String {
 }
 
 /// The first case of the largest size, which is the headline, and each other that compares variants.
+/// If that size leaves out slow rungs, there is also the largest that has them all.
 pub fn charts(report: &Report) -> Vec<Bars> {
     let largest: Option<usize> = report.rows.iter().map(|row: &Row| row.size).max();
     let bar = |row: Option<&Row>| Some((row?.language, row?.micros()?));
@@ -173,8 +175,11 @@ pub fn charts(report: &Report) -> Vec<Bars> {
             .map(|(row, pair): (&Row, [Option<&Row>; 2])| (row.variant, pair.map(bar)))
             .collect(),
     };
+    let fullest: Option<&[Row]> =
+        cases(report).max_by_key(|case: &&[Row]| (twins(case).count(), case[0].size));
     (cases(report))
         .filter(|case: &&[Row]| Some(case[0].size) == largest && twins(case).next().is_some())
+        .chain(fullest.filter(|case: &&[Row]| Some(case[0].size) < largest))
         .enumerate()
         .filter(|&(number, case): &(usize, &[Row])| number == 0 || twins(case).count() > 1)
         .map(chart)
@@ -187,9 +192,8 @@ mod tests {
 
     use super::*;
 
-    #[test]
-    fn times_of_copies_do_not_compare_the_languages() {
-        let row = |variant, language, micros| Row {
+    fn row(variant: &'static str, language: Language, micros: f64) -> Row {
+        Row {
             variant,
             broken_on_purpose: false,
             times_copies: variant == "copies",
@@ -201,16 +205,14 @@ mod tests {
             findings: Vec::new(),
             notes: Vec::new(),
             profile: None,
-        };
-        let report = Report {
+        }
+    }
+
+    fn report(rows: Vec<Row>) -> Report {
+        Report {
             lesson: "sum",
             summary: "",
-            rows: vec![
-                row("kernel", Language::Rust, 90.0),
-                row("kernel", Language::C, 100.0),
-                row("copies", Language::Rust, 200.0),
-                row("copies", Language::C, 100.0),
-            ],
+            rows,
             notes: Vec::new(),
             files: Vec::new(),
             kernels: Vec::new(),
@@ -218,7 +220,35 @@ mod tests {
             launches: 0,
             trace: None,
             failure: None,
+        }
+    }
+
+    #[test]
+    fn a_rung_that_the_largest_size_leaves_out_still_gets_a_chart() {
+        let at = |case: &str, size, variant| Row {
+            case: case.into(),
+            size,
+            ..row(variant, Language::Rust, 1.0)
         };
+        let report = report(vec![
+            at("small", 1, "slow"),
+            at("small", 1, "fast"),
+            at("keep 1%", 2, "slow"),
+            at("keep 1%", 2, "fast"),
+            at("large", 3, "fast"),
+        ]);
+        let names: Vec<_> = charts(&report).iter().map(chart_name).collect();
+        assert_eq!(names, ["bench-sum.png", "bench-sum-keep-1.png"]);
+    }
+
+    #[test]
+    fn times_of_copies_do_not_compare_the_languages() {
+        let report = report(vec![
+            row("kernel", Language::Rust, 90.0),
+            row("kernel", Language::C, 100.0),
+            row("copies", Language::Rust, 200.0),
+            row("copies", Language::C, 100.0),
+        ]);
         let ratios: Vec<_> = table(&report)
             .into_iter()
             .map(|row| row[5].clone())

@@ -38,8 +38,11 @@ pub fn time_chart(subtitle: &str, bars: &Bars) -> Option<RgbImage> {
     };
 
     let bottom = TOP + GROUP * bars.groups.len() as i32;
-    let mut canvas = Canvas::new(Canvas::LEGIBLE_WIDTH, bottom + 56);
-    canvas.heading((12, 20), &bars.title);
+    let mut canvas = Canvas::legible(bottom + 56);
+    match 12 + 10 * bars.title.len() as i32 <= Canvas::LEGIBLE_WIDTH {
+        true => canvas.heading((12, 20), &bars.title),
+        false => canvas.label((12, 20), &bars.title),
+    }
     canvas.paragraph((12, 46), subtitle);
     canvas.label_around(
         (Canvas::LEGIBLE_WIDTH / 2, bottom + 38),

@@ -75,11 +75,15 @@ impl Verdict {
         agree: impl Fn(&T, &U) -> bool,
     ) -> Self {
         let pairs = || found.iter().zip(expected);
-        let right = pairs()
-            .filter(|(found, expected)| agree(found, expected))
-            .count();
+        let is_right = |(found, expected): &(&T, &U)| agree(found, expected);
+        let first_wrong: Option<usize> = pairs().position(|pair: (&T, &U)| !is_right(&pair));
+        // `bench` judges gigabytes, so a right result is read only once.
+        let right: usize = match first_wrong {
+            Some(_) => pairs().filter(is_right).count(),
+            None => pairs().len(),
+        };
         let ok = right == expected.len() && right == found.len();
-        let shown = match pairs().position(|(found, expected)| !agree(found, expected)) {
+        let shown = match first_wrong {
             Some(i) => format!("element {i} is {:?}, expected {:?}", found[i], expected[i]),
             None if !ok => format!("{} elements, expected {}", found.len(), expected.len()),
             None if found.len() <= 5 => format!("{found:?}"),

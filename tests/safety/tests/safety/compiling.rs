@@ -114,8 +114,26 @@ fn the_lessons_keep_unsafe_rare() {
         }
     }
     let count = |path: &str| blocks(&Path::new("../..").join(path));
-    assert!((1..=12).contains(&count("kernels-gpu/src")));
-    assert!((1..=12).contains(&count("host/src/lessons")));
+    let in_files = |folder: &str, files: &str| -> usize {
+        let in_file = |file| count(&format!("{folder}/{file}"));
+        files.split(' ').map(in_file).sum()
+    };
+    // In the second part, no safe type reaches tensor cores, wide accesses or a tile from a ticket.
+    for (folder, beyond_the_types, theirs) in [
+        (
+            "kernels-gpu/src",
+            "compact.rs sort.rs sort rows.rs wide.rs tensor_cores.rs tensor_cores",
+            26,
+        ),
+        (
+            "host/src/lessons",
+            "compact.rs sort.rs matmul.rs tensor_cores.rs",
+            4,
+        ),
+    ] {
+        assert_eq!(in_files(folder, beyond_the_types), theirs, "{folder}");
+        assert!((1..=12).contains(&(count(folder) - theirs)), "{folder}");
+    }
     // The histogram's is `racy`.
     let kernels = [
         "dot.rs",

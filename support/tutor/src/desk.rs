@@ -26,13 +26,20 @@ impl<'a> Desk<'a> {
     pub fn open(set: &'a Set, language: Language, folder: &Path) -> Result<Self> {
         let found: io::Result<PathBuf> = fs::read_dir(folder).and_then(|_| folder.canonicalize());
         let folder: PathBuf = found.with_context(|| format!("cannot read {}", folder.display()))?;
-        let hand_in: HandIn = HandIn::search(set, &folder);
         Ok(Self {
+            hand_in: HandIn::search(set, &folder),
+            ..Self::bare(set, language, folder)
+        })
+    }
+
+    /// For a folder that is not there yet.
+    pub fn bare(set: &'a Set, language: Language, folder: PathBuf) -> Self {
+        Self {
             set,
             language,
-            hand_in,
+            hand_in: HandIn::default(),
             folder,
-        })
+        }
     }
 
     /// Gives the folder a fresh copy of each exercise that it lacks.

@@ -42,6 +42,9 @@ pub fn run(options: &Options) -> Result<bool> {
     if exercises.is_empty() {
         exercises.extend(&set.exercises);
     }
+    if !options.record {
+        (exercises.iter().copied()).try_for_each(Exercise::check_record)?;
+    }
     let is_wanted = |language: &Language| {
         options
             .language

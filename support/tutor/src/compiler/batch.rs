@@ -7,7 +7,7 @@ use warpwise_source::{Function, code_of, words};
 use super::Numbered;
 use super::job::needs_copy;
 use crate::answer::Answer;
-use crate::set::{Case, Kind, Language, Launch};
+use crate::set::{Kind, Language};
 
 /// With these a file could see its neighbours, or be seen by them.
 const OUTWARD_IN_RUST: [&str; 12] = [
@@ -24,7 +24,8 @@ const OUTWARD_IN_RUST: [&str; 12] = [
     "export_name",
     "global_asm",
 ];
-const OUTWARD_IN_C: [&str; 3] = ["_Pragma", "namespace", "main"];
+/// A pragma outlasts its file. Digraphs, pasted tokens and joined lines can hide what else does.
+const OUTWARD_IN_C: [&str; 6] = ["_Pragma", "%:", "<%", "%>", "##", "\\\n"];
 /// They are all that `xtask` includes before any answer.
 const INCLUDED_ALREADY: [&str; 6] = ["assert", "float", "limits", "math", "stdint", "stdio"];
 
@@ -50,37 +51,51 @@ fn keeps_to_itself(answer: &Answer) -> bool {
     if answer.refusal.is_some() || answer.exercise.kind == Kind::Program || needs_copy(answer) {
         return false;
     }
-    let code: &str = &code_of(&answer.text);
-    let has_any = |outward: &[&str]| words(code).any(|word: &str| outward.contains(&word));
+    let mut lines = (answer.text.trim_start_matches('\u{feff}').lines())
+        .map(str::trim)
+        .filter(|line: &&str| !is_mere_comment(line));
     if answer.language == Language::Rust {
-        return !has_any(&OUTWARD_IN_RUST);
+        return !(lines.flat_map(words)).any(|word: &str| OUTWARD_IN_RUST.contains(&word));
     }
-    // Each file gets a namespace, which would change the name of a variable that the judge sets.
-    let mut launches = answer.exercise.cases.iter().filter_map(Case::launch);
-    let kernel: &str = &answer.exercise.kernel();
-    !has_any(&OUTWARD_IN_C)
-        && launches.all(|launch: &Launch| launch.symbols.is_empty())
-        && words(code)
-            .filter(|word: &&str| *word == "__global__")
-            .count()
-            == 1
-        && code.matches("extern \"").count() == 1
-        && Function::find(&answer.text, warpwise_source::Language::C, kernel).is_some()
-        && code.lines().all(is_harmless)
+    let text: &str = &Vec::from_iter(answer.text.lines().map(str::trim_end)).join("\n");
+    let (code, kernel): (String, &str) = (code_of(text), &answer.exercise.kernel());
+    !OUTWARD_IN_C.iter().any(|sign: &&str| text.contains(sign))
+        && lines.all(is_harmless)
+        // The kernel's own. An `extern __shared__` array is one for all who give it the same name.
+        && words(&code).filter(|word: &&str| *word == "extern").count() == 1
+        && Function::find(text, warpwise_source::Language::C, kernel).is_some()
+        && is_one_function(&code)
 }
 
+/// Even inside a string or a longer comment, such a line holds no code.
+fn is_mere_comment(line: &str) -> bool {
+    line.starts_with("//") && !line.contains('"') && !line.contains("*/")
+}
+
+/// `xtask` ends a macro with its file, if it is defined in this plain way.
 fn is_harmless(line: &str) -> bool {
-    let Some(directive) = line
-        .trim_start_matches(['\u{feff}', ' ', '\t'])
-        .strip_prefix('#')
-    else {
-        return true;
+    let Some(directive) = line.strip_prefix('#') else {
+        return !line.contains('#');
     };
     match Vec::from_iter(words(directive))[..] {
-        ["define", ..] | ["pragma", "unroll", ..] => true,
+        ["define", name, ..] => {
+            line.starts_with(&format!("#define {name}")) && !line.contains(['{', '}', ';'])
+        }
+        ["pragma", "unroll", ..] => true,
         ["include", header, "h"] => INCLUDED_ALREADY.contains(&header),
         ["include", header] => (header.strip_prefix('c'))
             .is_some_and(|header: &str| INCLUDED_ALREADY.contains(&header)),
         _ => false,
     }
+}
+
+/// A neighbour would see any other name that a file in C declares.
+fn is_one_function(code: &str) -> bool {
+    let (mut depth, mut outline): (isize, String) = (0, String::new());
+    for c in code.chars() {
+        depth -= isize::from(c == '}');
+        outline.extend((depth <= 0 && "{;}".contains(c)).then_some(c));
+        depth += isize::from(c == '{');
+    }
+    outline == "{}"
 }

@@ -1,9 +1,10 @@
 //! One run of a compiler, by asking `xtask`.
 
 use std::collections::BTreeMap;
+use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
-use std::sync::{Arc, Mutex, MutexGuard};
+use std::sync::Arc;
 use std::time::Duration;
 use std::{env, fs, io};
 
@@ -19,8 +20,8 @@ use crate::limited::{self, Ended};
 use crate::root;
 use crate::set::{Kind, Language};
 
-/// Rust is built in one folder, and waiting for it must not use up a job's patience.
-static BUILD_FOLDER: Mutex<()> = Mutex::new(());
+/// It points into the file of ours that forbids `unsafe`, which is gone by the time it is read.
+const LINT_NOTE: &str = "the lint level is defined here";
 
 pub struct Job {
     folder: TempDir,
@@ -106,7 +107,7 @@ impl Job {
 
     pub fn run(self) -> Result<Outcome> {
         let Ended { status, stderr, .. }: Ended = self.call_xtask().context("cannot run xtask")?;
-        let mut messages: String = stderr.trim_end().to_owned();
+        let mut messages: String = without_lint_notes(stderr.trim_end());
         if let Some((copy, file)) = &self.copy {
             messages = messages.replace(&*copy.to_string_lossy(), &crate::shown(file));
         }
@@ -140,7 +141,7 @@ impl Job {
         xtask.env("CARGO_TERM_COLOR", colours);
         if let Some(patience) = self.patience {
             let is_rust: bool = self.language == Language::Rust;
-            let _turn: Option<MutexGuard<()>> = is_rust.then(|| BUILD_FOLDER.lock().ok()).flatten();
+            let _turn: Option<File> = is_rust.then(wait_for_turn).transpose()?;
             return limited::run(&mut xtask, patience);
         }
         // On its standard output it tells of a long first build.
@@ -172,6 +173,22 @@ impl Job {
             ),
         })
     }
+}
+
+/// Rust is built in one folder. Waiting for another job, even another command's, must not use up
+/// this one's patience.
+fn wait_for_turn() -> io::Result<File> {
+    let turn: File = File::create(env::current_exe()?.with_file_name("tutor.lock"))?;
+    turn.lock()?;
+    Ok(turn)
+}
+
+fn without_lint_notes(messages: &str) -> String {
+    let shorten = |message: &str| {
+        let lines = message.lines();
+        Vec::from_iter(lines.take_while(|line: &&str| !line.contains(LINT_NOTE))).join("\n")
+    };
+    Vec::from_iter(messages.split("\n\n").map(shorten)).join("\n\n")
 }
 
 fn through_cargo() -> Command {

@@ -78,7 +78,7 @@ pub(super) fn attempt(
 ) -> Result<Result<Attempt, Verdict>> {
     let launch: &Launch = case.launch().context("a program has no kernel")?;
     let gpu: Gpu = Gpu::choose(DeviceChoice::Emulator, budgets())?;
-    let kernels: Kernels = match load(&gpu, answer, ptx, launch) {
+    let kernels: Kernels = match load(&gpu, answer, ptx, case, launch) {
         Ok(kernels) => kernels,
         Err(verdict) => return Ok(Err(verdict)),
     };
@@ -106,7 +106,13 @@ fn budgets() -> Budgets {
     }
 }
 
-fn load(gpu: &Gpu, answer: &Answer, ptx: &str, launch: &Launch) -> Result<Kernels, Verdict> {
+fn load(
+    gpu: &Gpu,
+    answer: &Answer,
+    ptx: &str,
+    case: &Case,
+    launch: &Launch,
+) -> Result<Kernels, Verdict> {
     let kernel: &str = &answer.exercise.kernel();
     let wrong = |fault: &str| {
         let wanted: String = Source(answer).declaration();
@@ -129,8 +135,19 @@ fn load(gpu: &Gpu, answer: &Answer, ptx: &str, launch: &Launch) -> Result<Kernel
         .map_err(cannot_run)?;
     kernels.function(kernel).map_err(cannot_run)?;
     let params = kernels.signature(kernel).map_err(cannot_run)?.params.iter();
-    if !params.map(|param| param.size).eq(launch.parameter_bytes()) {
-        return Err(wrong("the kernel's parameters have changed"));
+    let taken: Vec<usize> = params.map(|param| param.size).collect();
+    let passed: Vec<usize> = launch.parameter_bytes().collect();
+    if taken != passed {
+        let fault: String = match answer.is_started() {
+            true => "the kernel's parameters have changed".to_owned(),
+            false => format!(
+                "{}this case does not fit the starter's parameters",
+                case.place
+            ),
+        };
+        return Err(wrong(&format!(
+            "{fault}\nnote: the kernel takes {taken:?} bytes, and is passed {passed:?}"
+        )));
     }
     Ok(kernels)
 }

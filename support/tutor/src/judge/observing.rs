@@ -11,7 +11,7 @@ use super::kernel::attempt;
 use super::source::Source;
 use crate::answer::Answer;
 use crate::compiler::Compiler;
-use crate::set::{Case, Record};
+use crate::set::{Case, Record, Run};
 
 /// What a solution leaves in the outputs that its cases do not spell out, as far as it runs.
 pub fn record(solution: &Answer, ptx: &str) -> Result<Record> {
@@ -37,11 +37,14 @@ pub fn record(solution: &Answer, ptx: &str) -> Result<Record> {
     Ok(record)
 }
 
-/// `None` for a program, and if the answer gives no kernel that can be launched.
+/// `None` if the answer launches no kernel.
 pub fn trace(answer: &Answer, case: &Case) -> Result<Option<Page>> {
-    let (Some(_), Ok(built)) = (case.launch(), Compiler::default().compile(answer)?) else {
+    let Ok(built) = Compiler::default().compile(answer)? else {
         return Ok(None);
     };
+    if let (Some(program), Run::Program { arguments, .. }) = (&built.program, &case.run) {
+        return super::program::trace(program, arguments);
+    }
     let tools: Tools = Tools {
         check: true,
         profile: false,

@@ -5,10 +5,11 @@ use std::path::{MAIN_SEPARATOR, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use serde_json::Value;
 use tempfile::TempDir;
 use warpwise_emulator::FindingKind::{Crash, Hang};
+use warpwise_trace::Page;
 use warpwise_words::one_line;
 
 use super::{Hearing, telling};
@@ -23,9 +24,15 @@ use crate::verdict::{Status, Verdict};
 /// For one case, with the build of a program in C.
 const PATIENCE: Duration = Duration::from_secs(120);
 const MOST_TOLD_LINES: usize = 80;
-const PROFILE_STARTS: [&str; 2] = ["warp", "longest"];
-const PROFILE_ENDS: &str = "They are not times.";
 const ALL_CLEAR: &str = ": no mistakes.";
+
+struct Execution {
+    ended: Ended,
+    /// Null if the program never ran, or never ended.
+    report: Value,
+    /// Whatever the program writes lands here, and not among the learner's files.
+    scratch: TempDir,
+}
 
 pub fn judge(answer: &Answer, program: &Program, patience: Option<Duration>) -> Result<Hearing> {
     let exercise: &Exercise = answer.exercise;
@@ -35,8 +42,8 @@ pub fn judge(answer: &Answer, program: &Program, patience: Option<Duration>) -> 
         let Run::Program { arguments, prints } = &case.run else {
             bail!("{}a program's case launches nothing", case.place);
         };
-        let (ended, report): (Ended, Value) =
-            exec(program, arguments, patience.unwrap_or(PATIENCE))?;
+        let run = |tool: &str| exec(program, &[tool], arguments, patience.unwrap_or(PATIENCE));
+        let Execution { ended, report, .. }: Execution = run("--check")?;
         let said: Option<String> = telling::printed("program", case, &ended.stdout);
         if let Some(verdict) = failure(exercise, case, prints, &ended, &report) {
             let verdict: Verdict = Verdict {
@@ -50,7 +57,17 @@ pub fn judge(answer: &Answer, program: &Program, patience: Option<Duration>) -> 
         }
         printed = printed.or(said);
         remarks.get_or_insert_with(|| told(&ended));
-        let count = |counter: &Counter| report["counters"][counter.key].as_u64().unwrap_or(0);
+        if case.goals.is_empty() && index != exercise.measured_case() {
+            continue;
+        }
+        // A run of its own, so that the profile's table does not stand among the findings.
+        let profiled: Value = run("--profile")?.report;
+        ensure!(
+            !profiled.is_null(),
+            "the program did not end when it was run again for its counters"
+        );
+        let counters: &Value = &profiled["counters"];
+        let count = |counter: &Counter| counters[counter.key].as_u64().unwrap_or(0);
         verdict.measure(index, case, count, |_| None);
         if index == exercise.measured_case() {
             verdict.counters = Some(counts(count));
@@ -60,9 +77,28 @@ pub fn judge(answer: &Answer, program: &Program, patience: Option<Duration>) -> 
     Ok(Hearing { verdict, printed })
 }
 
-/// The report is null if the program never ran, or never ended.
-fn exec(program: &Program, arguments: &[String], patience: Duration) -> Result<(Ended, Value)> {
-    // Whatever the program writes lands here, and not among the learner's files.
+/// Of the first launch with a mistake, or else of the first. `None` if there is no launch.
+pub fn trace(program: &Program, arguments: &[String]) -> Result<Option<Page>> {
+    let run: Execution = exec(program, &["--check", "--trace"], arguments, PATIENCE)?;
+    let read = |index: usize| {
+        let file: &str = run.report["files"][index].as_str()?;
+        fs::read_to_string(run.scratch.path().join(file)).ok()
+    };
+    Ok(
+        (read(0).zip(read(1))).map(|(html, json): (String, String)| Page {
+            html,
+            json,
+            left_out: Vec::new(),
+        }),
+    )
+}
+
+fn exec(
+    program: &Program,
+    tools: &[&str],
+    arguments: &[String],
+    patience: Duration,
+) -> Result<Execution> {
     let scratch: TempDir = tempfile::tempdir()?;
     let file: PathBuf = scratch.path().join("report.json");
     let mut command: Command = Command::new(&program.warpwise);
@@ -70,12 +106,16 @@ fn exec(program: &Program, arguments: &[String], patience: Duration) -> Result<(
         .current_dir(scratch.path())
         .arg("exec")
         .arg(&program.file);
-    command.args(["--device=emulator", "--check", "--profile", "--report"]);
+    command.args(tools).args(["--device=emulator", "--report"]);
     command.arg(&file).arg("--").args(arguments);
     let ended: Ended = limited::run(&mut command, patience).context("cannot run warpwise")?;
     let report: Option<Value> =
         (fs::read(file).ok()).and_then(|bytes: Vec<u8>| serde_json::from_slice(&bytes).ok());
-    Ok((ended, report.unwrap_or_default()))
+    Ok(Execution {
+        ended,
+        report: report.unwrap_or_default(),
+        scratch,
+    })
 }
 
 fn failure(
@@ -130,23 +170,11 @@ fn failure(
     Some(status.because(message))
 }
 
-/// Standard error, which has the findings, as a paragraph. The profile is there only for the goals.
+/// Standard error, which has the findings, as a paragraph.
 fn told(ended: &Ended) -> String {
     let text: String = (ended.stderr).replace(&format!("{}{MAIN_SEPARATOR}", root().display()), "");
-    let mut lines: Vec<&str> = text
-        .lines()
-        .filter(|line: &&str| !line.ends_with(ALL_CLEAR))
-        .collect();
-    let start: Option<usize> =
-        (lines.iter()).rposition(|line: &&str| line.split_whitespace().take(2).eq(PROFILE_STARTS));
-    let end: Option<usize> = (lines.iter()).rposition(|line: &&str| line.ends_with(PROFILE_ENDS));
-    if let Some((start, end)) = start
-        .zip(end)
-        .filter(|(start, end): &(usize, usize)| start < end)
-    {
-        lines.drain(start..=end);
-    }
-    let shown = lines.into_iter().take(MOST_TOLD_LINES).map(one_line);
+    let lines = (text.lines()).filter(|line: &&str| !line.ends_with(ALL_CLEAR));
+    let shown = lines.take(MOST_TOLD_LINES).map(one_line);
     match Vec::from_iter(shown).join("\n").trim() {
         "" => String::new(),
         all => format!("\n\n{all}"),

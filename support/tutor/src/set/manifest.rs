@@ -79,8 +79,9 @@ pub fn read(folder: &Path, others: &[Exercise]) -> Result<Exercise> {
         document,
         manifest,
     };
+    let is_note = |one: &Status| matches!(one, Status::Finding(kind) if kind.is_note());
     let fails_on = (manifest.fails_on.iter())
-        .map(|note: &Spanned<String>| reader.status(note.get_ref(), note));
+        .map(|note: &Spanned<String>| reader.status(note.get_ref(), note, is_note));
     Ok(Exercise {
         name: name.to_owned(),
         folder: folder.to_owned(),
@@ -126,7 +127,7 @@ impl Reader<'_> {
     }
 
     fn version(&self, language: Language, starter: &Path) -> Result<Version> {
-        let status = |text: &Spanned<Text>| self.status(self.text(text, language)?, text);
+        let status = |text: &Spanned<Text>| self.status(self.text(text, language)?, text, |_| true);
         let hint = |text: &Spanned<Text>| Ok(self.text(text, language)?.trim().to_owned());
         let mut dodges: Vec<Dodge> = Vec::new();
         for (name, text) in &self.manifest.dodges {
@@ -204,11 +205,18 @@ impl Reader<'_> {
         found.with_context(|| (self.document).at(text, format!("`{}` is missing", language.name())))
     }
 
-    fn status<T>(&self, name: &str, place: &Spanned<T>) -> Result<Status> {
-        let found: Option<Status> = Status::failures().find(|one: &Status| one.name() == name);
-        found.with_context(|| {
-            let names: String = Vec::from_iter(Status::failures().map(Status::name)).join(", ");
-            (self.document).at(place, format!("{name:?} is none of {names}"))
-        })
+    fn status<T>(
+        &self,
+        name: &str,
+        place: &Spanned<T>,
+        fits: fn(&Status) -> bool,
+    ) -> Result<Status> {
+        let all = || Status::failures().filter(fits);
+        all()
+            .find(|one: &Status| one.name() == name)
+            .with_context(|| {
+                let names: String = Vec::from_iter(all().map(Status::name)).join(", ");
+                (self.document).at(place, format!("{name:?} is none of {names}"))
+            })
     }
 }

@@ -9,10 +9,10 @@ use warpwise_tutor::set::Language::{C, Rust};
 
 use crate::{altered, assert_says, find, said, save, solution, solution_in, tutor};
 
-struct Class(TempDir);
+pub struct Class(TempDir);
 
 impl Class {
-    fn new() -> Self {
+    pub fn new() -> Self {
         Self(tempfile::tempdir().unwrap())
     }
 
@@ -20,7 +20,7 @@ impl Class {
         self.0.path().join("class").join(file)
     }
 
-    fn hand_in(&self, file: &str, text: impl AsRef<[u8]>) {
+    pub fn hand_in(&self, file: &str, text: impl AsRef<[u8]>) {
         save(&self.path(file), text);
     }
 
@@ -36,7 +36,7 @@ impl Class {
     }
 
     /// Other tests may be holding the build folder.
-    fn grade(&self) -> Value {
+    pub fn grade(&self) -> Value {
         self.grade_in(&self.path(""), &["--patience=900"])
     }
 
@@ -51,7 +51,7 @@ fn student<'a>(grades: &'a Value, name: &str) -> &'a Value {
 }
 
 /// "exercise status" for each that is started, by number.
-fn started(grades: &Value, name: &str) -> Vec<String> {
+pub fn started(grades: &Value, name: &str) -> Vec<String> {
     let mut all = student(grades, name)["exercises"]
         .as_array()
         .unwrap()

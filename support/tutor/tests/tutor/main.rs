@@ -3,6 +3,8 @@
 mod commands;
 mod course;
 mod grading;
+mod neighbours;
+mod programs;
 mod sets;
 mod verdicts;
 

@@ -86,6 +86,20 @@ fn bad_data_is_refused_with_its_line_and_cause() {
         ("wrong-result", "wrong", 5, "\"wrong\" is none of"),
         ("\"Divide.\"", "{ c = \"Divide.\" }", 6, "`rust` is missing"),
         ("block = 2", "block = [2, 0]", 11, "none is 0"),
+        ("block = 2", "block = [64, 32]", 11, "at most 1,024 threads"),
+        (
+            "starter = ",
+            "fails_on = [\"race\"]\nstarter = ",
+            5,
+            "none of kept-error, leak",
+        ),
+        (
+            "= 16 }",
+            "= { at_least = 9, at_most = 8 } }",
+            20,
+            "cannot be above",
+        ),
+        ("= 16 }", "= {} }", 20, "needs a bound"),
         ("block = 2\n", "", 9, "`block` is missing"),
         ("=3,1", "=3,x", 12, "\"x\""),
         ("f32[]=3,1", "f32=3", 12, "does not fit its parameter"),
@@ -139,6 +153,26 @@ fn a_set_is_read_however_it_was_saved_and_its_files_must_agree() {
 }
 
 #[test]
+fn a_set_is_listed_before_there_is_any_work() {
+    let teacher = Teacher::new(&MANIFEST.replace("= 16 }", "= { at_most = 16 } }"));
+    let list = teacher.ask("exercise", &["--list"], 0);
+    assert_says(&list, &["take-thirds", "0 of 1 are done"]);
+}
+
+#[test]
+#[ignore = "it compiles twice"]
+fn a_case_that_does_not_fit_its_starter_is_named() {
+    let teacher = Teacher::new(&MANIFEST.replace(", slice = true", ""));
+    assert_says(
+        &teacher.ask("prove", &["--record"], 1),
+        &[
+            "exercise.toml:9: this case does not fit",
+            "takes [8, 8] bytes, and is passed [8]",
+        ],
+    );
+}
+
+#[test]
 #[ignore = "it compiles several times"]
 fn a_set_of_format_1_keeps_its_verdicts() {
     let stored = warpwise_tutor::root().join("tests/fixtures/format-1/set");
@@ -155,7 +189,7 @@ fn a_set_of_format_1_keeps_its_verdicts() {
 fn a_set_is_proved_recorded_and_served_without_its_solutions() {
     let teacher = Teacher::new(MANIFEST);
     assert_says(
-        &teacher.ask("prove", &[], 1),
+        &teacher.ask("prove", &[], 2),
         &["exercise.toml:16: ", "--record"],
     );
 

@@ -1,5 +1,7 @@
 //! What the judge says to the attempts that learners make.
 
+use warpwise_tutor::set::Language::Rust;
+
 use crate::{altered, assert_says, find, judge_all};
 
 /// An exercise, a change to its solution, the status that follows, and parts of the message.
@@ -147,6 +149,15 @@ fn a_safe_kernel_passes_or_is_told_why_it_cannot_be_launched() {
             "cannot launch first_index: it takes one block, not 3",
         ],
     );
+}
+
+#[test]
+fn unsafe_code_is_refused_on_the_learners_lines_alone() {
+    let exercise = find("safe-add");
+    let starter = exercise.version(Rust).starter.clone();
+    let message = judge_all(&[(exercise, starter)], false).remove(0).message;
+    assert_says(&message, &["safe_add.rs:", "to be solved without `unsafe`"]);
+    assert!(!message.contains("forbid"), "{message}");
 }
 
 #[test]

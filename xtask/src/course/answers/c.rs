@@ -12,7 +12,7 @@ use crate::course::kernel_files::{Module, for_the_learner};
 use crate::repo::Repo;
 use crate::toolkit;
 
-/// A header cannot be included for the first time inside a namespace, so the usual ones come first.
+/// Every answer has these, so that none gets one from a neighbour.
 const INCLUDED_ALREADY: [&str; 6] = ["assert", "float", "limits", "math", "stdint", "stdio"];
 const WRAPPER: &str = "answer.cu";
 
@@ -78,11 +78,11 @@ fn nvcc(
     Ok(None)
 }
 
-/// Among several, each file has a namespace, and its macros end with it.
+/// Among several, a file's macros end with it.
 fn wrapper(files: &[Module]) -> Result<String> {
     let both = |name: &str| format!("#include <{name}.h>\n#include <c{name}>\n");
     let mut text: String = INCLUDED_ALREADY.map(both).concat();
-    for Module { name, file, .. } in files {
+    for Module { file, .. } in files {
         let include: String = match file.display().to_string() {
             path if path.contains('"') => format!("#include <{path}>\n"),
             path => format!("#include \"{path}\"\n"),
@@ -100,7 +100,7 @@ fn wrapper(files: &[Module]) -> Result<String> {
                 .collect()
         };
         let (before, after): (String, String) = (each_macro("push"), each_macro("pop"));
-        text += &format!("{before}namespace answer_{name} {{\n{include}}}\n{after}");
+        text += &format!("{before}{include}{after}");
     }
     Ok(text)
 }

@@ -81,7 +81,12 @@ pub fn run(options: &Options) -> Result<bool> {
                 }
             });
     if options.list {
-        return list::run(&Desk::open(set, language, &folder)?, options.json).map(|()| true);
+        // Only a folder that was asked for by name can be a slip.
+        let desk: Desk = match options.folder.is_some() || folder.exists() {
+            true => Desk::open(set, language, &folder)?,
+            false => Desk::bare(set, language, folder),
+        };
+        return list::run(&desk, options.json).map(|()| true);
     }
     let desk: Desk = Desk::stock(set, language, &folder)?;
     let tutor: Tutor = Tutor {
@@ -224,7 +229,7 @@ impl<'a> Tutor<'a> {
         }
         let case: &Case = &exercise.cases[verdict.case.unwrap_or(0)];
         let Some(page) = judge::trace(&self.desk.answer(exercise), case)? else {
-            verdict.message += "\n\nnote: there is no trace, since the judge launched no kernel";
+            verdict.message += "\n\nnote: there is no trace, since no kernel was launched";
             return Ok(Vec::new());
         };
         let folder: Folder = Folder::new(self.options.out.as_deref(), None)?;

@@ -13,6 +13,8 @@ use super::{Argument, Case, Launch, Parameter, Role, Run};
 use crate::goal::{Bound, COUNTERS, Counter, Goal};
 use crate::set::document::{Document, MOST_BYTES};
 
+const MAX_THREADS: u64 = 1024;
+
 pub struct Reader<'a> {
     folder: &'a Path,
     document: &'a Document,
@@ -119,12 +121,17 @@ impl<'a> Reader<'a> {
                 let keys: Vec<&str> = COUNTERS.iter().map(|one: &Counter| one.key).collect();
                 (self.document).at(limit, format!("`{key}` is none of {}", keys.join(", ")))
             })?;
-            let bounds: [Option<Bound>; 2] = match *limit.get_ref() {
-                Limit::AtMost(most) => [None, Some(Bound::AtMost(most))],
-                Limit::Between { at_least, at_most } => {
-                    [Some(Bound::AtLeast(at_least)), at_most.map(Bound::AtMost)]
-                }
+            let (least, most): (Option<u64>, Option<u64>) = match *limit.get_ref() {
+                Limit::AtMost(most) => (None, Some(most)),
+                Limit::Between { at_least, at_most } => (at_least, at_most),
             };
+            let is_sound: bool = least.or(most).is_some() && (most.is_none() || least <= most);
+            self.require(
+                is_sound,
+                limit,
+                "a goal needs a bound, and `at_least` cannot be above `at_most`",
+            )?;
+            let bounds: [Option<Bound>; 2] = [least.map(Bound::AtLeast), most.map(Bound::AtMost)];
             goals.extend(
                 bounds
                     .into_iter()
@@ -210,6 +217,9 @@ impl<'a> Reader<'a> {
             sides,
             format!("`{key}` has one to three sides, and none is 0"),
         )?;
+        let count: u128 = all.iter().map(|&side: &u32| u128::from(side)).product();
+        let cause: String = format!("a block has at most {} threads", grouped(MAX_THREADS));
+        self.require(key != "block" || count <= MAX_THREADS.into(), sides, cause)?;
         Ok([0, 1, 2].map(|axis: usize| all.get(axis).copied().unwrap_or(1)))
     }
 

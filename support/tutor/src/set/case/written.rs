@@ -39,7 +39,10 @@ pub enum Sides {
 #[serde(expecting = "expected the highest count that passes, or { at_least = N, at_most = N }")]
 pub enum Limit {
     AtMost(u64),
-    Between { at_least: u64, at_most: Option<u64> },
+    Between {
+        at_least: Option<u64>,
+        at_most: Option<u64>,
+    },
 }
 
 #[derive(Clone, Copy, Default, Deserialize)]

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Output, Stdio};
+use std::process::{Command, ExitStatus, Output, Stdio};
 use std::sync::Arc;
 use std::time::Duration;
 use std::{env, fs, io};
@@ -22,6 +22,7 @@ use crate::set::{Kind, Language};
 
 /// It points into the file of ours that forbids `unsafe`, which is gone by the time it is read.
 const LINT_NOTE: &str = "the lint level is defined here";
+const TOOLS_FAILED: i32 = 2;
 
 pub struct Job {
     folder: TempDir,
@@ -106,23 +107,27 @@ impl Job {
     }
 
     pub fn run(self) -> Result<Outcome> {
-        let Ended { status, stderr, .. }: Ended = self.call_xtask().context("cannot run xtask")?;
+        let call = || self.call_xtask().context("cannot run xtask");
+        let mut ended: Ended = call()?;
+        // `xtask` starts itself again, which fails if `cargo test` has replaced it meanwhile.
+        if ended.status.and_then(|status: ExitStatus| status.code()) == Some(TOOLS_FAILED) {
+            ended = call()?;
+        }
+        let Ended { status, stderr, .. }: Ended = ended;
         let mut messages: String = without_lint_notes(stderr.trim_end());
         if let Some((copy, file)) = &self.copy {
             messages = messages.replace(&*copy.to_string_lossy(), &crate::shown(file));
         }
-        Ok(
-            match status.map(|status: std::process::ExitStatus| status.code()) {
-                None => Outcome::Stopped,
-                Some(Some(0)) => Outcome::Made(self.products()?),
-                // The linker refuses a crate with no kernel at all, which the judge explains better.
-                Some(Some(1)) if messages.contains("has no function marked `#[kernel]`") => {
-                    Outcome::Made(Products::default())
-                }
-                Some(Some(1)) => Outcome::Rejected(messages),
-                _ => bail!("{}", messages.trim_start_matches("error: ")),
-            },
-        )
+        Ok(match status.map(|status: ExitStatus| status.code()) {
+            None => Outcome::Stopped,
+            Some(Some(0)) => Outcome::Made(self.products()?),
+            // The linker refuses a crate with no kernel at all, which the judge explains better.
+            Some(Some(1)) if messages.contains("has no function marked `#[kernel]`") => {
+                Outcome::Made(Products::default())
+            }
+            Some(Some(1)) => Outcome::Rejected(messages),
+            _ => bail!("{}", messages.trim_start_matches("error: ")),
+        })
     }
 
     fn call_xtask(&self) -> io::Result<Ended> {

@@ -70,3 +70,21 @@ fn no_answer_changes_the_verdict_on_its_neighbour() {
         assert_eq!(started(&grades, name), statuses, "{name}");
     }
 }
+
+#[test]
+#[ignore = "it compiles"]
+#[cfg(unix)]
+fn tools_that_fail_once_get_a_second_try() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let work = tempfile::tempdir().unwrap();
+    let xtask = work.path().join("xtask");
+    let script = "#!/bin/sh\nmkdir \"$0.failed\" && exit 2\nexec \"$CARGO\" xtask \"$@\"\n";
+    fs::write(&xtask, script).unwrap();
+    fs::set_permissions(&xtask, fs::Permissions::from_mode(0o755)).unwrap();
+    fs::write(work.path().join("vote.rs"), solution("vote")).unwrap();
+    let mut exercise = crate::tutor("exercise");
+    exercise.env("WARPWISE_XTASK", &xtask);
+    crate::said(exercise.args(["vote", "--folder"]).arg(work.path()), 0);
+    assert!(xtask.with_extension("failed").exists());
+}

@@ -60,6 +60,28 @@ const asLine = (nodes) => {
     return line;
 };
 
+/**
+ * A browser would break the line after any hyphen of `--trace-block`.
+ * @param {Node} parent
+ */
+const keepFlagsWhole = (parent) => {
+    for (const child of Array.from(parent.childNodes)) {
+        if (!(child instanceof Text)) {
+            keepFlagsWhole(child);
+            continue;
+        }
+        /** @type {string[]} */
+        const pieces = child.data.split(/(?<![\w-])(--?[a-z][\w-]*|--)/);
+        child.replaceWith(...pieces.map((/** @type {string} */ piece, /** @type {number} */ at) => (at % 2 === 0 ? piece : asFlag(piece))));
+    }
+};
+
+/**
+ * @param {string} text
+ * @returns {HTMLElement}
+ */
+const asFlag = (text) => Object.assign(document.createElement("span"), { className: "flag", textContent: text });
+
 /** Those that are too wide as a grid become a card for each row. */
 const fitTables = () => {
     /** @type {Element[]} */
@@ -79,6 +101,7 @@ for (const code of document.querySelectorAll("pre > code[class*=language-]:not(.
     }
     code.replaceChildren(...lines.flatMap((/** @type {Node[]} */ nodes) => [asLine(nodes), "\n"]));
 }
+document.querySelectorAll("code.language-sh, main :not(pre) > code").forEach(keepFlagsWhole);
 for (const cell of document.querySelectorAll("td")) {
     cell.dataset.heading = cell.closest("table")?.rows[0].cells[cell.cellIndex]?.textContent ?? "";
 }

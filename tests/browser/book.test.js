@@ -50,6 +50,34 @@ test("on a laptop no signature wraps, and each theme can be read", async (contex
   }
 });
 
+test("a phone breaks no line inside a flag", async (context) => {
+  const page = await read(context, "lessons/transpose", PHONE);
+  const rows = await page.$$eval("main code:not(.language-text)", (all) =>
+    all.flatMap((code) => {
+      const walker = document.createTreeWalker(code, NodeFilter.SHOW_TEXT);
+      const counts = [];
+      while (walker.nextNode()) {
+        for (const { index, 0: flag } of walker.currentNode.data.matchAll(/--[a-z-]+/g)) {
+          const range = new Range();
+          range.setStart(walker.currentNode, index);
+          range.setEnd(walker.currentNode, index + flag.length);
+          counts.push(range.getClientRects().length);
+        }
+      }
+      return counts;
+    }),
+  );
+  assert.equal(Math.max(...rows), 1);
+});
+
+test("a frame is as high as its trace", async (context) => {
+  const page = await read(context, "lessons/hello", { viewport: { width: 1366, height: 1000 } });
+  await page.locator("iframe").scrollIntoViewIfNeeded();
+  await page.locator("iframe[style*=height]").waitFor();
+  const needed = await page.frameLocator("iframe").locator("body").evaluate((body) => body.offsetHeight);
+  assert.ok(Math.abs((await page.locator("iframe").evaluate((frame) => frame.clientHeight)) - needed) < 20);
+});
+
 test("a ladder leads to the chart of its case, and heat moves under a caption", () => {
   assert.match(html("lessons/convolution"), /bench\.html#convolution-5x5"/);
   assert.match(html("results/bench"), /id="convolution-5x5".*\n.*bench-convolution-5x5\.png/);

@@ -8,12 +8,25 @@ import { PHONE, desk, faintTexts, open, overhang, repo, warpwise } from "./brows
 
 const lesson = (words) => warpwise(["trace", ...words.split(" ")]).files[0];
 const mistake = (words) => warpwise(["launch", path.join(repo, "tests/kernels/ptx/c/mistakes.ptx"), ...words.split(" "), "--trace"], 1).files[0];
+const launch = (file, words) => warpwise(["launch", path.join(repo, file), ...words.split(" "), "--trace"]).files[0];
+
+const matrices = (type) =>
+  ["", `${type}[2,3]=ramp(1,1)`, "u64=6", `${type}[3,2]=ramp(7,1)`, "u64=6", "u32=3", "f32[2,2]", "u64=4", "u32=2", "u32=2"].join(" --arg ").trim();
 
 const text = (page, selector) => page.locator(selector).innerText();
 const texts = (page, selector) => page.locator(selector).allInnerTexts();
 const buffer = (page, name) => page.locator(".buffer", { has: page.locator(`h3 code:text-is("${name}")`) });
 const cells = async (page, name) => (await buffer(page, name).locator(".cell span").allInnerTexts()).join(" ");
 const lanes = async (page) => (await texts(page, ".lane")).map((lane) => lane.at(-1)).join("");
+
+/** The text of each that is scrolled away, or lies under something else. */
+const outOfSight = (page, selector) =>
+  page.$$eval(selector, (all) =>
+    all.flatMap((one) => {
+      const { x, y, width, height } = one.getBoundingClientRect();
+      return one.contains(document.elementFromPoint(x + width / 2, y + height / 2)) ? [] : [one.textContent];
+    }),
+  );
 
 async function press(page, ...keys) {
   for (const key of keys) await page.keyboard.press(key);
@@ -101,6 +114,22 @@ test("a race between two blocks, by touch on a phone, in both themes", async (t)
   }
 });
 
+// Rows 1 2 3 and 4 5 6 meet the column 7 9 11 of b, in six loads of one line.
+test("a line of many loads names each buffer once, and a phone shows the cells that change", async (t) => {
+  const page = await open(t, launch("ptx/rust/matmul.ptx", `matmul_naive --block 32,32 ${matrices("f32")}`), PHONE);
+  await stepUntil(page, " read ");
+  assert.match(await text(page, "#story"), /read a\[0\] to a\[5\], and also b\[0\], b\[2\] and b\[4\]\./);
+  await page.locator("#next").tap();
+  assert.deepEqual(await texts(page, ".cell.store span"), ["58", "139"]);
+  assert.deepEqual(await outOfSight(page, "#next, .line[aria-current], .cell.store"), []);
+});
+
+test("halves are shown as numbers", async (t) => {
+  const page = await open(t, launch("ptx/rust/tensor-cores.ptx", `tensor_mma --block 32 ${matrices("f16")}`));
+  assert.match(await buffer(page, "b").locator("h3").innerText(), /· f16 ·/);
+  assert.equal(await cells(page, "b"), "7 8 9 10 11 12");
+});
+
 test("playing runs to the end, and every step has contrast", async (t) => {
   const page = await open(t, lesson("shared-memory --size 4"), PHONE);
   await page.clock.install();
@@ -114,6 +143,13 @@ test("playing runs to the end, and every step has contrast", async (t) => {
   assert.equal(await text(page, "#position"), `Step ${last} of ${last}`);
   assert.equal(await text(page, "#play"), "Play");
   assert.equal(await cells(page, "values"), "3 2 1 0");
+});
+
+test("an endless loop that takes no step shows its finding, and no empty panels", async (t) => {
+  fs.writeFileSync(path.join(desk, "spin.ptx"), ".version 7.0\n.target sm_70\n.address_size 64\n.entry spin() {\nagain:\nbra again;\n}");
+  const page = await open(t, warpwise(["launch", "spin.ptx", "spin", "--trace"], 1).files[0]);
+  assert.match(await text(page, "body"), /No step was recorded[^]*hang/);
+  assert.equal(await page.locator(".memory").isVisible(), false);
 });
 
 test("markup in sources, names and output stays text", async (t) => {

@@ -91,6 +91,9 @@ pub fn declared(item: &Item, name: &str) -> Option<Type> {
 }
 
 fn rust_type(word: &str) -> Option<Type> {
+    if word == "Half" {
+        return Some(Type::Float(16));
+    }
     let word: String = word
         .trim_start_matches("Atomic")
         .to_lowercase()

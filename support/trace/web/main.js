@@ -131,6 +131,17 @@ function connectControls() {
   document.addEventListener("keydown", onKey);
 }
 
+/** Tells a page that has this one in a frame how much room it needs. That only grows, so that the text below stays still. */
+function reportHeight() {
+  let [width, height] = [0, 0];
+  const report = () => {
+    [width, height] = [innerWidth, Math.max(width === innerWidth ? height : 0, document.body.offsetHeight + 1)];
+    parent.postMessage({ traceHeight: height }, "*");
+  };
+  new ResizeObserver(report).observe(document.body);
+  addEventListener("message", report);
+}
+
 document.title = `${trace.title}: a trace`;
 fill(part("title"), trace.title);
 const verdict = trace.checked && trace.findings.length === 0 ? " The checker found no mistake." : "";
@@ -139,7 +150,10 @@ fill(part("left-out"), ...trace.left_out.map((text) => make("li", "", text)));
 part("limits").hidden = trace.left_out.length === 0;
 fill(part("printed"), trace.printed);
 part("output").hidden = trace.printed === "";
-part("controls").hidden = trace.steps.length === 0;
+// A loop that the compiler has emptied takes no step.
+for (const panel of document.querySelectorAll("nav, .column > section:not(.source)")) panel.toggleAttribute("hidden", trace.steps.length === 0);
+part("no-steps").hidden = trace.steps.length > 0;
 buildCode(() => shown, update);
 connectControls();
 drawPage();
+if (parent !== window) reportHeight();

@@ -8,6 +8,8 @@ import { blockName, briefly, cellName, counted, inFull, indexName, threadName } 
 const CELLS_A_PAGE = 256;
 const MOST_WRITES = 4;
 const TAGS = { load: "R", store: "W", atomic: "A" };
+/** The cells to scroll to, of which the first kind wins. */
+const IN_SIGHT = ["[aria-pressed=true]", ".blamed", ".store, .atomic", ".load"];
 
 /** Of the cells that are known, the page with the one that matters now, and a cell of each page beside it. @param {number} buffer @param {View} view */
 function pageOf(buffer, view) {
@@ -96,6 +98,9 @@ function drawBuffer(buffer, view, change) {
   return { box, element: make("div", "buffer", heading, box, pages, writers) };
 }
 
+/** @param {HTMLElement} box */
+const foremostIn = (box) => IN_SIGHT.map((kind) => box.querySelector(kind)).find(Boolean) ?? null;
+
 /** @param {View} view @param {Change} change */
 export function drawMemory(view, change) {
   const scrolled = [...part("memory").querySelectorAll(".cells")].map((box) => box.scrollTop);
@@ -103,6 +108,8 @@ export function drawMemory(view, change) {
   fill(part("memory"), ...buffers.map(({ element }) => element), buffers.length === 0 && make("p", "quiet", "The recorded steps use no buffer."));
   for (const [at, { box }] of buffers.entries()) {
     box.scrollTop = scrolled[at] ?? 0;
-    reveal(box, box.querySelector("[aria-pressed=true]") ?? box.querySelector(".blamed") ?? box.querySelector(".load, .store, .atomic"));
+    reveal(box, foremostIn(box));
   }
+  reveal(part("memory"), part("memory").querySelector(".writers"));
+  reveal(part("memory"), foremostIn(part("memory")));
 }

@@ -18,25 +18,37 @@ function stateOf(step, lane) {
   return has(step.live, lane) ? "waiting" : "done";
 }
 
-/** @param {number} now */
+/** All the cells that a step's `accesses` of one buffer use. @param {number} now @param {Access[]} accesses */
+function cellsUsed(now, accesses) {
+  const { buffer } = accesses[0];
+  const uses = accesses.flatMap((access) => usesOf(now, access).flat());
+  const name = (/** @type {number} */ cell) => `\`${cellName(buffer, cell)}\``;
+  const cells = [...new Set(uses.map((use) => use.cell))];
+  if (uses.length <= 2 && uses.length === cells.length && uses.every((use) => use.thread === uses[0].thread)) {
+    return listed(uses.map((use) => `${name(use.cell)} (${inFull(use.value)})`));
+  }
+  return runsOf(cells, name) ?? `${counted(cells.length, "cell")} of \`${trace.buffers[buffer].name}\``;
+}
+
+/** @template Item @param {Item[]} items @param {(item: Item) => string} keyOf */
+function grouped(items, keyOf) {
+  const keys = items.map(keyOf);
+  return [...new Set(keys)].map((key) => items.filter((_, at) => keys[at] === key));
+}
+
+/** A buffer is named once for its reads and once for its writes, however many the line has. @param {number} now */
 function accessSentences(now) {
   const step = trace.steps[now];
-  /** @type {Map<string, Access[]>} */
-  const alike = new Map();
-  for (const access of step.accesses) {
-    const key = `${access.kind} ${access.lanes}`;
-    alike.set(key, [...(alike.get(key) ?? []), access]);
-  }
-  const object = (/** @type {Access} */ access) => {
-    const uses = usesOf(now, access).flat();
-    const name = (/** @type {number} */ cell) => `\`${cellName(access.buffer, cell)}\``;
-    const cells = [...new Set(uses.map((use) => use.cell))];
-    if (uses.length === 1) return `${name(cells[0])} (${inFull(uses[0].value)})`;
-    return runsOf(cells, name) ?? `${counted(cells.length, "cell")} of \`${trace.buffers[access.buffer].name}\``;
-  };
-  return [...alike.values()].map((accesses) => {
-    const [one, many] = VERBS[accesses[0].kind];
-    return `${who(threadsOf(step, accesses[0].lanes), one, many)} ${listed(accesses.map(object))}.`;
+  const deeds = grouped(step.accesses, ({ kind, buffer }) => `${kind} ${buffer}`).map((accesses) => ({
+    kind: accesses[0].kind,
+    lanes: accesses.reduce((all, access) => all | access.lanes, 0),
+    cells: cellsUsed(now, accesses),
+  }));
+  return grouped(deeds, ({ kind, lanes }) => `${kind} ${lanes}`).map((alike) => {
+    const [one, many] = VERBS[alike[0].kind];
+    const objects = alike.map((deed) => deed.cells);
+    const hasList = objects.some((object) => object.includes(" and "));
+    return `${who(threadsOf(step, alike[0].lanes), one, many)} ${hasList ? objects.join(", and also ") : listed(objects)}.`;
   });
 }
 
@@ -75,7 +87,7 @@ export function drawStory({ step: now }) {
     ...accessSentences(now),
     endingSentence(now),
     idle.length > 0 && `${who(idle, "waits", "wait")}.`,
-    now === 0 && "Press Next to go on.",
+    now === 0 && trace.steps.length > 1 && "Press Next to go on.",
     step.isolated && "The steps just before this one were not recorded.",
     isLast && trace.blocks[step.block].cut_after !== null && "The record of this block stops here.",
   ];

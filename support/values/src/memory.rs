@@ -9,6 +9,7 @@ use cust::module::Module;
 use warpwise::Gpu;
 use warpwise::internal::Region;
 use warpwise_emulator::Device;
+use warpwise_emulator::trace::{Buffer, Trace};
 use warpwise_harness::error::bad_input;
 use warpwise_ptx::Type;
 use warpwise_words::grouped;
@@ -160,6 +161,19 @@ impl<'a> Memory<'a> {
         self.symbols
             .push((Label::new(name, array), region.first(len)));
         Ok(())
+    }
+
+    /// Tells `trace` which buffers hold 16-bit floats, as the emulator was not told.
+    pub fn mark_halves(&self, trace: &mut Trace) {
+        for (label, buffer) in &self.buffers {
+            let start: u64 = buffer.as_device_ptr().as_raw();
+            if label.element.name == "f16"
+                && let Some(traced) =
+                    (trace.buffers.iter_mut()).find(|traced: &&mut Buffer| traced.address == start)
+            {
+                traced.number_type = Some(Type::Float(16));
+            }
+        }
     }
 
     /// Up to `most` elements of each buffer, and then of each symbol.

@@ -1,4 +1,5 @@
 //! A page to step through: `NAME DESCRIPTION`, and the command that writes it on the next line.
+//! Then perhaps `status N`, and a line `step N TEXT` for each step that the prose counts on.
 //!
 //! The Markdown has only the command and an empty element. The page is made when the book is built.
 
@@ -8,6 +9,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use regex_lite::{Captures, Regex};
+use serde_json::Value;
 
 use super::{Sources, command, fenced};
 use crate::files;
@@ -19,18 +21,14 @@ struct Request<'a> {
     description: &'a str,
     words: &'a [String],
     status: i32,
+    /// A step, counted from 1 as the page does, and a part of its source line.
+    steps: Vec<(usize, &'a str)>,
 }
 
 impl<'a> Request<'a> {
     fn new(lines: &'a [Vec<String>]) -> Result<Self> {
-        let (first, words, status): (&Vec<String>, &Vec<String>, &str) = match lines {
-            [first, words] => (first, words, "0"),
-            [first, words, last] if last.len() == 2 && last[0] == "status" => {
-                (first, words, &last[1])
-            }
-            _ => bail!(
-                "expected `NAME DESCRIPTION`, a command on the next line, and perhaps `status N`"
-            ),
+        let [first, words, rest @ ..] = lines else {
+            bail!("expected `NAME DESCRIPTION`, and a command on the next line");
         };
         let [name, description] = &first[..] else {
             bail!("expected `NAME DESCRIPTION`, the latter in quotation marks");
@@ -42,12 +40,24 @@ impl<'a> Request<'a> {
             is_plain,
             "a trace's name has only letters, digits and hyphens"
         );
-        let status: i32 = status.parse().context("a status is a number")?;
+        let (mut status, mut steps): (i32, Vec<(usize, &str)>) = (0, Vec::new());
+        for line in rest {
+            match &line[..] {
+                [word, number] if word == "status" => {
+                    status = number.parse().context("a status is a number")?;
+                }
+                [word, number, text] if word == "step" => {
+                    steps.push((number.parse().context("a step is a number")?, text));
+                }
+                _ => bail!("after the command, expected `status N` or `step N TEXT`"),
+            }
+        }
         Ok(Self {
             name,
             description,
             words,
             status,
+            steps,
         })
     }
 
@@ -61,8 +71,29 @@ impl<'a> Request<'a> {
             outcome.out.path().join(page),
             folder.join(format!("{}.html", self.name)),
         )?;
+        let json: PathBuf = outcome.out.path().join(page).with_extension("json");
+        self.check_steps(&serde_json::from_slice(&fs::read(json)?)?)
+    }
+
+    fn check_steps(&self, record: &Value) -> Result<()> {
+        for &(number, text) in &self.steps {
+            let line: &str = source_line(record, number)
+                .with_context(|| format!("the trace has no step {number}"))?;
+            ensure!(
+                line.contains(text),
+                "step {number} is now at `{}`, not at `{text}`: mend the text that counts on it",
+                line.trim()
+            );
+        }
         Ok(())
     }
+}
+
+fn source_line(record: &Value, number: usize) -> Option<&str> {
+    let step: &Value = record["steps"].get(number.checked_sub(1)?)?;
+    let lines: &Vec<Value> =
+        record["files"][step["file"].as_u64()? as usize]["lines"].as_array()?;
+    lines.iter().find(|line: &&Value| line[0] == step["line"])?[1].as_str()
 }
 
 pub fn render(lines: &[Vec<String>]) -> Result<String> {
@@ -113,9 +144,36 @@ pub fn embed(sources: &Sources, pages: &[String], html: &Path) -> Result<Vec<Str
 fn frame(page: &str, name: &str) -> String {
     let link: String = files::link(page, &format!("traces/{name}.html"));
     format!(
-        r#"<div class="trace" style="max-width: 1200px">
-<iframe src="{link}" loading="lazy" title="Step through the kernel: {name}" style="box-sizing: border-box; width: 100%; height: min(85vh, 820px); border: 1px solid gray; border-radius: 8px"></iframe>
+        r#"<div class="trace">
+<iframe src="{link}" loading="lazy" title="Step through the kernel: {name}"></iframe>
 <p><a href="{link}">Open this trace on a page of its own</a></p>
 </div>"#
     )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_step_is_held_to_its_source_line() {
+        let record = serde_json::json!({
+            "files": [{ "lines": [[4, "  let x = a[i];"], [5, "  b[i] = x;"]] }],
+            "steps": [{ "file": 0, "line": 4 }, { "file": 0, "line": 5 }],
+        });
+        let check = |pin: &str| {
+            let lines = ["name text", "warpwise trace dot", "status 1", pin];
+            let lines = lines.map(|line| shlex::split(line).unwrap());
+            Request::new(&lines)?.check_steps(&record)
+        };
+        check("step 2 'b[i] ='").unwrap();
+        for (pin, cause) in [
+            ("step 1 'b[i] ='", "step 1 is now at `let x = a[i];`"),
+            ("step 3 x", "no step 3"),
+            ("step 0 x", "no step 0"),
+            ("steps 2", "expected `status N` or `step N TEXT`"),
+        ] {
+            assert!(check(pin).unwrap_err().to_string().contains(cause), "{pin}");
+        }
+    }
 }

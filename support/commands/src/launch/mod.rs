@@ -163,7 +163,10 @@ impl<'a> Request<'a> {
             warn(format!("note: {note}"));
         }
 
-        let (mut outcome, trace, has_finished) = self.watch(gpu, &kernels, &parameters)?;
+        let (mut outcome, mut trace, has_finished) = self.watch(gpu, &kernels, &parameters)?;
+        if let Some(trace) = &mut trace {
+            memory.mark_halves(trace);
+        }
         if has_finished {
             let most = if self.arguments.json || !results.is_empty() {
                 usize::MAX

@@ -2,9 +2,9 @@
 
 use std::ffi::OsStr;
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Display, Path};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use os_str_bytes::OsStrBytesExt;
 use warpwise_words::grouped;
 
@@ -101,7 +101,13 @@ impl Array {
         let (bytes, found): (Vec<u8>, Vec<usize>) = match contents.strip_prefix('@') {
             Some(path) => inputs.elements(element, Path::new(path), &shape)?,
             None => {
-                let bytes: Vec<u8> = numbers(element, &contents.to_string_lossy())?;
+                let text: &str = &contents.to_string_lossy();
+                let bytes: Vec<u8> = numbers(element, text).map_err(|cause: anyhow::Error| {
+                    match inputs.folder.join(contents).is_file() {
+                        true => anyhow!("{cause}; to read that file, put @ before its name"),
+                        false => cause,
+                    }
+                })?;
                 let count: usize = bytes.len() / element.bytes;
                 (bytes, vec![count])
             }
@@ -112,6 +118,14 @@ impl Array {
                 ..Self::listed(element, bytes)
             })
         } else if bytes.len() == element.bytes {
+            if len > 1
+                && let Some(path) = contents.strip_prefix('@')
+            {
+                let (path, len): (Display, String) = (Path::new(path).display(), grouped(len));
+                (inputs.notes).push(format!(
+                    "{path} has one number, which fills all {len} elements"
+                ));
+            }
             Ok(sized(Fill::Repeated(bytes)))
         } else {
             check_shape(&shape, &found).map(|()| sized(Fill::Listed(bytes)))

@@ -43,7 +43,7 @@ impl Format {
     pub fn write(self, buffer: &Contents, file: impl Write, note: impl Fn(String)) -> Result<()> {
         match self {
             Self::Npy => npy(buffer, file),
-            Self::Csv => csv(buffer, file),
+            Self::Csv => csv(buffer, file, note),
             Self::Png => png(buffer, file, note),
         }
     }
@@ -65,7 +65,13 @@ fn npy(buffer: &Contents, mut file: impl Write) -> Result<()> {
 }
 
 /// With a space after it, no reader can take a comma for a decimal mark.
-fn csv(buffer: &Contents, mut file: impl Write) -> Result<()> {
+fn csv(buffer: &Contents, mut file: impl Write, note: impl Fn(String)) -> Result<()> {
+    if !(buffer.elements()).all(|bytes: &[u8]| (buffer.element.to_real)(bytes).is_finite()) {
+        note(format!(
+            "`{}` holds a NaN or an infinity, which cannot be read back from a table; a .npy file keeps it",
+            buffer.name
+        ));
+    }
     let width: usize = match buffer.shape[..] {
         [_, .., width] => width,
         _ => 1,

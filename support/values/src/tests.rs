@@ -122,3 +122,22 @@ fn a_half_is_rounded_once() {
     assert_eq!(shown("f16[]=2049,2049.0000001,-inf"), "2048.0 2050.0 -inf");
     assert!("f16=65520".parse::<Value>().is_err());
 }
+
+#[test]
+fn a_file_without_its_at_sign_gets_a_hint() {
+    let refusal = |text: &str| text.parse::<Value>().err().unwrap().to_string();
+    assert!(refusal("f32[]=Cargo.toml").contains("put @ before"));
+    assert!(!refusal("f32[]=1,x").contains('@'));
+}
+
+#[test]
+fn a_table_that_cannot_be_read_back_gets_a_note() {
+    for (text, expected) in [("f32[]=1,nan", 1), ("f32[]=1,2", 0)] {
+        let notes = std::cell::Cell::new(0);
+        let note = |_| notes.set(notes.get() + 1);
+        Format::Csv
+            .write(&contents(text), Vec::new(), note)
+            .unwrap();
+        assert_eq!(notes.get(), expected, "{text}");
+    }
+}

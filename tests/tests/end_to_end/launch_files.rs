@@ -101,6 +101,8 @@ fn a_picture_has_the_channels_that_its_shape_asks_for() {
     }
     add(&desk, "u8[2,1]=@a.png", 0, "--expect values=a.png").assert_refused("2 wide and 1 high");
     add(&desk, "u8[5]=@a.png", 0, "").assert_refused("its shape is [1,2]");
+    let other = Desk::new().with("a.gif", "GIF89a\0");
+    add(&other, "u8[]=@a.gif", 0, "").assert_refused("not a PNG");
 
     let stretched = add(&desk, "u32[1,3]=0,200,1000", 0, "--save values=out/c.png");
     assert!(stretched.stderr.contains("1000 brightest"), "{stretched:?}");

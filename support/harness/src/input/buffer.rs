@@ -35,6 +35,8 @@ pub fn read_buffer<T: Number>(path: &Path, width: usize, note: impl Fn(String)) 
         || matches!(
             extension.to_str(),
             Some("png" | "jpg" | "jpeg" | "bmp" | "pbm" | "pgm" | "ppm" | "pnm")
+                // These are refused, but as pictures.
+                | Some("gif" | "tif" | "tiff" | "webp")
         );
     if is_picture {
         return picture::from_bytes(path, &bytes).map(Data::Picture);

@@ -1,5 +1,6 @@
 //! From bits to numbers. PTX often says only how wide a value is.
 
+use half::f16;
 use serde_json::Value;
 use warpwise_ptx::Type;
 use warpwise_source::{Item, Language, code_of, words};
@@ -39,7 +40,7 @@ pub fn value(ty: Type, bits: u64) -> Value {
         false => number.to_string().into(),
     };
     match ty {
-        Type::Float(16) => float(half(bits as u16).to_string()),
+        Type::Float(16) => float(f16::from_bits(bits as u16).to_f32().to_string()),
         Type::Float(32) => float(f32::from_bits(bits as u32).to_string()),
         Type::Float(_) => float(f64::from_bits(bits).to_string()),
         Type::Bits(width) if looks_like_a_float(width, bits) => value(Type::Float(width), bits),
@@ -161,14 +162,4 @@ fn looks_like_a_float(width: u8, bits: u64) -> bool {
         || number.is_infinite()
         || bits == 1 << (width - 1)
         || is_usual_nan
-}
-
-fn half(bits: u16) -> f32 {
-    let size: f32 = match bits & 0x7fff {
-        0x7c00 => f32::INFINITY,
-        0x7c01.. => f32::NAN,
-        // The same bits in an `f32`, whose exponent is counted from 112 further down.
-        size => f32::from_bits(u32::from(size) << 13) * 2f32.powi(112),
-    };
-    if bits >> 15 == 1 { -size } else { size }
 }

@@ -10,6 +10,7 @@ mod barriers;
 mod casts;
 mod checks;
 mod floats;
+mod guarded_loads;
 mod hints;
 mod inputs;
 mod job;
@@ -85,6 +86,7 @@ fn compile_module(mut module: Module, name: &str, job: &Job) -> Result<String> {
     pipeline::optimise(&mut module)?;
     panics::fold(&mut module)?;
     panics::name_slices(&module, job);
+    guarded_loads::move_arithmetic_out(&module);
     atomics::pad_statics(&mut module)?;
     nulls::keep_wide(&mut module)?;
     symbols::refuse_undefined(&module)?;

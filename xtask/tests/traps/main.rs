@@ -352,6 +352,23 @@ fn a_loop_is_not_copied_for_a_condition_that_differs_by_lane() {
 }
 
 #[test]
+fn a_guarded_load_is_alone_under_its_condition() {
+    let after_loads = |name| -> Vec<Vec<&str>> {
+        let branches = kernel(name).split("ld.global").skip(1);
+        let rest = branches.map(|text| text.split("\n$L__").next().unwrap().lines().skip(1));
+        rest.map(|lines| lines.filter(|line| !line.contains(".loc")).collect())
+            .collect()
+    };
+    assert_eq!(after_loads("guarded_pair"), [[""; 0]; 2]);
+    assert_eq!(
+        opcodes("guarded_pair", &["shl.b32", "or."]),
+        ["shl.b32", "or.b32"]
+    );
+    // Out there, the shift would change the default too.
+    assert!(after_loads("guarded_with_a_default")[0][0].contains("shl"));
+}
+
+#[test]
 fn a_wide_store_stays_whole_beside_narrow_ones() {
     assert_eq!(count("wide_or_narrow", "st.global.v4"), 1);
 }

@@ -1,12 +1,13 @@
 //! Moving, copying and removing instructions.
 
+use llvm_sys::LLVMOpcode;
 use llvm_sys::core::*;
 use llvm_sys::debuginfo::{LLVMInstructionGetDebugLoc, LLVMInstructionSetDebugLoc};
 use llvm_sys::prelude::*;
 
 use super::flow::operands;
 use super::library::llvm;
-use super::{Instruction, Value, non_null};
+use super::{Block, Instruction, Value, non_null};
 
 impl<'m> Instruction<'m> {
     /// The instructions whose values this one takes.
@@ -55,6 +56,34 @@ impl<'m> Instruction<'m> {
             copy
         });
         Self { raw, ..self }
+    }
+
+    /// Does this after the `phi` that takes it from its `side`th block. The phi then takes this
+    /// instruction's `operand`th operand from there, and 0 from its other block.
+    ///
+    /// # Panics
+    /// Unless the phi has two blocks, and that operand has its type.
+    pub fn move_past_phi(self, phi: Self, side: usize, operand: usize) {
+        let input: LLVMValueRef = self.operands()[operand].raw;
+        // SAFETY: both are live values.
+        let [ty, own]: [LLVMTypeRef; 2] =
+            [input, phi.raw].map(|raw: LLVMValueRef| unsafe { llvm!(LLVMTypeOf(raw)) });
+        let edges: Vec<(Block, Value)> = phi.incoming();
+        assert!(ty == own && edges.len() == 2 && edges[side].1 == self.value());
+        let mut rest = phi.block().instructions().into_iter();
+        let place: Option<Self> = rest.find(|one: &Self| one.opcode() != LLVMOpcode::LLVMPHI);
+        let copy: Self = self.copy_before(place.expect("a block ends with a jump"), &[]);
+        // SAFETY: each operand exists, and keeps its type.
+        unsafe {
+            llvm!(LLVMReplaceAllUsesWith(phi.raw, copy.raw));
+            llvm!(LLVMSetOperand(copy.raw, operand as u32, phi.raw));
+            llvm!(LLVMSetOperand(phi.raw, side as u32, input));
+            llvm!(LLVMSetOperand(
+                phi.raw,
+                1 - side as u32,
+                llvm!(LLVMConstNull(ty))
+            ));
+        }
     }
 
     /// Takes a call whose result has no use out of its block.

@@ -77,7 +77,7 @@ static unsigned compact(Rung rung, const unsigned *host_values, unsigned *host_k
     CHECK(cudaMalloc(&count, sizeof(unsigned)));
     CHECK(cudaMalloc(&counts, BLOCKS * sizeof(unsigned)));
     CHECK(cudaMalloc(&ends, BLOCKS * sizeof(unsigned)));
-    CHECK(cudaMalloc(&board, (1 + TILES) * sizeof(Note)));
+    CHECK(cudaMalloc(&board, board_words(TILES) * sizeof(Note)));
     CHECK(cudaMemcpy(values, host_values, N * sizeof(unsigned), cudaMemcpyHostToDevice));
     CHECK(cudaMemset(kept, 0, N * sizeof(unsigned)));
     CHECK(cudaMemset(count, 0, sizeof(unsigned)));
@@ -90,8 +90,8 @@ static unsigned compact(Rung rung, const unsigned *host_values, unsigned *host_k
         compact_scan<<<BLOCKS, THREADS>>>(values, N, ends, BLOCKS, kept, N);
     }
     if (rung == TUNED) {
-        CHECK(cudaMemset(board, 0, (1 + TILES) * sizeof(Note)));
-        compact_tuned<<<TILES, TUNED_THREADS>>>(values, N, kept, N, count, board, 1 + TILES);
+        CHECK(cudaMemset(board, 0, board_words(TILES) * sizeof(Note)));
+        compact_tuned<<<TILES, TUNED_THREADS>>>(values, N, kept, N, count, board, board_words(TILES));
     }
     CHECK(cudaGetLastError());
 

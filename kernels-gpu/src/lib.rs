@@ -44,4 +44,5 @@ mod scans;
 mod sums;
 mod wide;
 
+pub use look_back::board_len;
 pub use number::Number;

@@ -6,7 +6,6 @@
 //!
 //! A note is one word, so its number and its meaning arrive together, and no fence is needed.
 
-use core::array;
 use core::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
 
 use bytemuck::cast;
@@ -20,8 +19,14 @@ const BLANK: u32 = 0;
 const OWN_TOTAL: u32 = 1 << 30;
 const RUNNING_TOTAL: u32 = 1 << 31;
 
-/// The notes of a [`Column`] that a thread has on their way at once.
-const COLUMN_LOADS: usize = 8;
+/// The words from one note to the next. Hundreds of blocks read and write the latest notes, and
+/// would hold each other up if those lay in one sector.
+const SPACING: usize = 8;
+
+/// The words of a board. The first counts the tickets.
+pub const fn board_len(tiles: usize) -> usize {
+    (1 + tiles) * SPACING
+}
 
 /// Blocks need not start in order, so a block that took the tile of its index could wait for one that
 /// has no room to start. With tickets, every earlier tile belongs to a block that is running.
@@ -31,17 +36,18 @@ pub fn take_tile(tickets: &AtomicU64, ticket: Shared<[u32; 1]>) -> usize {
 
 /// Gives the whole block the sum of the tiles before this one. It ends with a barrier.
 pub fn sum_before<T: Number>(
-    notes: &[AtomicU64],
+    board: &[AtomicU64],
     tile: usize,
     total: T,
     warp: Warp,
     answer: Shared<[T; 1]>,
 ) -> T {
+    let notes: &[[AtomicU64; SPACING]] = &board.as_chunks().0[1..];
     let mut before: T = T::default();
     if warp.index() == 0 {
         let post = |meaning: u32, number: T| {
             if warp.lane() == 0 {
-                notes[tile].store(cast([cast(number), meaning]), Relaxed);
+                notes[tile][0].store(cast([cast(number), meaning]), Relaxed);
             }
         };
         post(OWN_TOTAL, total);
@@ -52,11 +58,11 @@ pub fn sum_before<T: Number>(
 }
 
 /// A warp reads 32 notes at a time. Lane 0 has the nearest.
-fn look_back<T: Number>(mut notes: &[AtomicU64], warp: Warp) -> T {
+fn look_back<T: Number>(mut notes: &[[AtomicU64; SPACING]], warp: Warp) -> T {
     let mut sum: T = T::default();
     loop {
         let [number, meaning]: [u32; 2] = match notes.iter().nth_back(warp.lane()) {
-            Some(note) => cast(note.load(Relaxed)),
+            Some([note, ..]) => cast(note.load(Relaxed)),
             None => [0, RUNNING_TOTAL],
         };
         let running_totals: u32 = warp.ballot(meaning == RUNNING_TOTAL);
@@ -98,17 +104,14 @@ impl<'a, const WIDTH: usize> Column<'a, WIDTH> {
     pub fn sum_before(&self, tile: usize, total: u32) -> u32 {
         let (mut row, mut sum): (u32, u32) = (tile as u32, 0);
         loop {
-            let notes: [u32; COLUMN_LOADS] = array::from_fn(|back: usize| {
-                self.rows[row.saturating_sub(back as u32) as usize][self.index].load(Relaxed)
-            });
-            for note in notes.into_iter().take_while(|&note: &u32| note != BLANK) {
-                sum += note % OWN_TOTAL;
-                if note >= RUNNING_TOTAL {
-                    self.rows[tile + 1][self.index].store(RUNNING_TOTAL | (sum + total), Relaxed);
-                    return sum;
-                }
-                row -= 1;
+            // Reading several rows at once is slower: most of them turn out not to be needed.
+            let note: u32 = self.rows[row as usize][self.index].load(Relaxed);
+            sum += note % OWN_TOTAL;
+            if note >= RUNNING_TOTAL {
+                self.rows[tile + 1][self.index].store(RUNNING_TOTAL | (sum + total), Relaxed);
+                return sum;
             }
+            row -= u32::from(note != BLANK);
         }
     }
 }

@@ -16,8 +16,12 @@ typedef unsigned long long Note;
 // A note's two highest bits say what it holds.
 enum : unsigned { BLANK = 0, OWN_TOTAL = 1u << 30, RUNNING_TOTAL = 1u << 31 };
 
-// The notes of a column that a thread has on their way at once.
-enum { COLUMN_LOADS = 8 };
+// The words from one note to the next. Hundreds of blocks read and write the latest notes, and would
+// hold each other up if those lay in one sector.
+enum { SPACING = 8 };
+
+// The words of a board. The first counts the tickets.
+inline size_t board_words(size_t tiles) { return (1 + tiles) * SPACING; }
 
 // Atomic loads and stores, for which CUDA C has no functions like `atomicAdd`.
 __device__ inline Note read_note(const Note *cell) {
@@ -61,7 +65,7 @@ template <typename T> __device__ inline T look_back(const Note *notes, unsigned 
     unsigned lane = threadIdx.x % LANES;
     T sum = 0;
     while (true) {
-        Note note = lane < len ? read_note(&notes[len - 1 - lane]) : (Note)RUNNING_TOTAL << 32;
+        Note note = lane < len ? read_note(&notes[(len - 1 - lane) * SPACING]) : (Note)RUNNING_TOTAL << 32;
         unsigned number = (unsigned)note, meaning = note >> 32;
         unsigned running_totals = __ballot_sync(ALL_LANES, meaning == RUNNING_TOTAL);
         bool is_needed = votes_before(running_totals) == 0;
@@ -74,13 +78,14 @@ template <typename T> __device__ inline T look_back(const Note *notes, unsigned 
 }
 
 // Gives the whole block the sum of the tiles before this one. It ends with a barrier.
-template <typename T> __device__ inline T sum_before(Note *notes, unsigned tile, T total) {
+template <typename T> __device__ inline T sum_before(Note *board, unsigned tile, T total) {
     __shared__ T answer;
+    Note *notes = &board[SPACING], *own = &notes[tile * SPACING];
     if (threadIdx.x < LANES) {
-        if (threadIdx.x == 0) write_note(&notes[tile], (Note)OWN_TOTAL << 32 | cast<unsigned>(total));
+        if (threadIdx.x == 0) write_note(own, (Note)OWN_TOTAL << 32 | cast<unsigned>(total));
         T before = look_back<T>(notes, tile);
         if (threadIdx.x == 0) {
-            write_note(&notes[tile], (Note)RUNNING_TOTAL << 32 | cast<unsigned>(before + total));
+            write_note(own, (Note)RUNNING_TOTAL << 32 | cast<unsigned>(before + total));
             answer = before;
         }
     }
@@ -102,23 +107,16 @@ template <size_t WIDTH> struct Column {
 
     // The start, plus the totals of the tiles before this one.
     __device__ unsigned sum_before(unsigned tile, unsigned total) {
-        int row = tile;
-        unsigned sum = 0;
+        unsigned row = tile, sum = 0;
         while (true) {
-            unsigned notes[COLUMN_LOADS];
-#pragma unroll
-            for (int back = 0; back < COLUMN_LOADS; back++)
-                notes[back] = read_note(&top[max(row - back, 0) * WIDTH]);
-#pragma unroll
-            for (unsigned note : notes) {
-                if (note == BLANK) break;
-                sum += note % OWN_TOTAL;
-                if (note >= RUNNING_TOTAL) {
-                    write_note(&top[(tile + 1) * WIDTH], RUNNING_TOTAL | (sum + total));
-                    return sum;
-                }
-                row--;
+            // Reading several rows at once is slower: most of them turn out not to be needed.
+            unsigned note = read_note(&top[row * WIDTH]);
+            sum += note % OWN_TOTAL;
+            if (note >= RUNNING_TOTAL) {
+                write_note(&top[(tile + 1) * WIDTH], RUNNING_TOTAL | (sum + total));
+                return sum;
             }
+            row -= note != BLANK;
         }
     }
 };

@@ -16,11 +16,9 @@
 #define COLUMNS 8
 // How a block's warps lie.
 #define WARPS_DOWN 2
-#define WARPS_ACROSS 2
+#define WARPS_ACROSS 4
 // The terms that a step adds to each sum.
 #define TUNED_STEP 8
-// The blocks that share a multiprocessor, so that one can work while another is at its barrier.
-#define RESIDENT 2
 
 #define LANES_DOWN 4
 #define LANES_ACROSS 8
@@ -35,7 +33,11 @@ __device__ inline void add_products(float (&sums)[DOWN][ACROSS], const float *of
 #pragma unroll
     for (int i = 0; i < DOWN; i++)
 #pragma unroll
-        for (int j = 0; j < ACROSS; j++) sums[i][j] += of_a[i] * of_b[j];
+        for (int turn = 0; turn < ACROSS; turn++) {
+            // To and fro, so that each product has a factor of the last, which the core still holds.
+            int j = i % 2 == 0 ? turn : ACROSS - 1 - turn;
+            sums[i][j] += of_a[i] * of_b[j];
+        }
 }
 
 // Where in the block's tile this thread's `i`th four rows are, in quads.
@@ -125,24 +127,24 @@ struct Tiles {
     }
 };
 
-extern "C" __global__ void __launch_bounds__(TUNED_THREADS, RESIDENT)
+extern "C" __global__ void __launch_bounds__(TUNED_THREADS, 1)
     matmul_tuned(const float *__restrict__ a, size_t a_len, const float *__restrict__ b, size_t b_len,
                  unsigned depth, float *product, size_t product_len, unsigned width, unsigned height) {
     __shared__ Tiles tiles[2];
 
     float sums[ROWS][COLUMNS] = {};
     Factors factors = {};
-    tiles[0].fill(fetch(a, b, width, height, depth, 0));
+    Share share = fetch(a, b, width, height, depth, 0);
     for (unsigned step = 0; step * TUNED_STEP < depth; step++) {
+        tiles[step % 2].fill(share);
+        share = fetch(a, b, width, height, depth, (step + 1) * TUNED_STEP);
         __syncthreads();
-        Share share = fetch(a, b, width, height, depth, (step + 1) * TUNED_STEP);
 #pragma unroll
         for (unsigned k = 0; k < TUNED_STEP; k++) {
             Factors next = tiles[step % 2].factors(k);
             add_products(sums, (float *)factors.of_a, (float *)factors.of_b);
             factors = next;
         }
-        tiles[1 - step % 2].fill(share);
     }
     add_products(sums, (float *)factors.of_a, (float *)factors.of_b);
 

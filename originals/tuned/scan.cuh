@@ -14,8 +14,7 @@ template <typename T> __device__ inline void add_to(Quad<T> &quad, T amount) {
     for (int i = 0; i < 4; i++) quad.parts[i] += amount;
 }
 
-// A block for each tile. `board` is zeros: one for the tickets, and one for each tile. The lessons
-// that need a scan have a kernel around this too.
+// A block for each tile. `board` is zeros. The lessons that need a scan have a kernel around this too.
 template <typename T>
 __device__ inline void scan_tile(const T *values, size_t len, T *sums, size_t sums_len, Note *board) {
     unsigned tile = take_tile(&board[0]);
@@ -34,20 +33,19 @@ __device__ inline void scan_tile(const T *values, size_t len, T *sums, size_t su
     }
 
     Scanned<T> warps = scan_warps<SCAN_THREADS>(carry);
-    T before = sum_before(&board[1], tile, warps.total) + warps.before;
+    T before = sum_before(board, tile, warps.total) + warps.before;
 #pragma unroll
     for (int row = 0; row < SCAN_ROWS; row++) add_to(rows[row], before);
     store_quads(rows, sums, sums_len, first);
 }
 
-// The notes that a scan of `len` values needs.
-inline size_t scan_board_len(size_t len) { return 1 + (len + SCAN_TILE - 1) / SCAN_TILE; }
+inline size_t scan_tiles(size_t len) { return (len + SCAN_TILE - 1) / SCAN_TILE; }
 
 // Clears the board, and launches a kernel around `scan_tile`.
 template <typename Kernel, typename T>
 cudaError_t launch_scan(Kernel kernel, const T *values, size_t len, T *sums, Note *board) {
-    size_t notes = scan_board_len(len);
-    if (cudaError_t error = cudaMemset(board, 0, notes * sizeof(Note))) return error;
-    kernel<<<notes - 1, SCAN_THREADS>>>(values, len, sums, len, board, notes);
+    size_t words = board_words(scan_tiles(len));
+    if (cudaError_t error = cudaMemset(board, 0, words * sizeof(Note))) return error;
+    kernel<<<scan_tiles(len), SCAN_THREADS>>>(values, len, sums, len, board, words);
     return cudaGetLastError();
 }

@@ -15,7 +15,7 @@ enum : unsigned { PADDING = 0xffffffffu };
 
 // A thread holds ROWS keys. RESIDENT blocks are to fit a multiprocessor, so that some load while
 // others work.
-enum { WARPS = DIGITS / LANES, ROWS = 32, RESIDENT = 4, TILE = DIGITS * ROWS };
+enum { WARPS = DIGITS / LANES, ROWS = 36, RESIDENT = 3, TILE = DIGITS * ROWS };
 // The board has a column for each digit of each pass.
 enum { COLUMNS = PASSES * DIGITS };
 // The quads that a thread of the census loads at a time.

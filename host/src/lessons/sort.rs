@@ -5,6 +5,7 @@ use std::{mem, thread};
 use kernels_gpu::sort::tuned::{self, sort_tuned};
 use kernels_gpu::sort::*;
 use rand::RngExt;
+use warpwise_harness::memory::poison;
 
 use super::prelude::*;
 use super::sizes::{is_long, size_or};
@@ -48,17 +49,22 @@ fn compare(lab: &Lab, variants: &[&str], case: &str, mut expected: Vec<u32>) -> 
     sort_on_cpu(&mut expected);
 
     let mut found: Vec<u32> = vec![0; n];
+    // All variants get the same buffers: where those lie can change a sort's time by a tenth.
+    let mut buffers: Buffers = Buffers {
+        keys: &keys,
+        sorted: poisoned(n)?,
+        spare: poisoned(n)?,
+    };
+    let tiles: usize = blocks_for(n, tuned::TILE as u32) as usize;
+    let mut board: DeviceBuffer<u32> = poisoned((1 + tiles) * tuned::COLUMNS)?;
     lab.compare_some(variants, case, n, |trial: &Trial| {
-        let mut buffers: Buffers = Buffers {
-            keys: &keys,
-            sorted: poisoned(n)?,
-            spare: poisoned(n)?,
-        };
+        poison(&mut buffers.sorted)?;
+        poison(&mut buffers.spare)?;
         match trial.variant {
             "bitonic" => by_network(trial, &mut buffers),
             "split" => by_bits(trial, &mut buffers),
             "radix" => by_bytes(trial, &mut buffers),
-            "tuned" => by_looking_back(lab, trial, &mut buffers),
+            "tuned" => by_looking_back(lab, trial, &mut buffers, &mut board),
             _ => trial.time_peer(peers::CUB_SORT, [&keys; 2], &mut buffers.sorted),
         }?;
         buffers.sorted.copy_to(&mut found)?;
@@ -139,22 +145,26 @@ fn by_bytes(trial: &Trial, buffers: &mut Buffers) -> Result<f64> {
     })
 }
 
-fn by_looking_back(lab: &Lab, trial: &Trial, buffers: &mut Buffers) -> Result<f64> {
+fn by_looking_back(
+    lab: &Lab,
+    trial: &Trial,
+    buffers: &mut Buffers,
+    board: &mut DeviceBuffer<u32>,
+) -> Result<f64> {
     let tiles: u32 = blocks_for(buffers.keys.len(), tuned::TILE as u32);
     // Each block of the census has 32 KiB of counters to clear and merge, so it pays to have few.
     let few: u32 = tiles.min(4 * lab.gpu.limits().multiprocessors);
     let [census, starts, launch]: [Launch; 3] =
         [few, PASSES as u32, tiles].map(|blocks: u32| trial.launch(blocks, tuned::THREADS));
-    let mut board: DeviceBuffer<u32> = poisoned((1 + tiles as usize) * tuned::COLUMNS)?;
     let mut tickets: DeviceBuffer<u64> = poisoned(PASSES)?;
     trial.time(|| {
         board.set_zero()?;
-        sort_census(census, buffers.keys, &mut board)?;
-        sort_starts(starts, &mut board, &mut tickets)?;
+        sort_census(census, buffers.keys, &mut *board)?;
+        sort_starts(starts, &mut *board, &mut tickets)?;
         buffers.in_passes(0..PASSES as u32, |pass: u32, from: &Keys, to: &mut Keys| {
             // SAFETY: the grid and the board fit the tiles, the three steps above have just run,
             // and `--size` has a limit.
-            unsafe { sort_tuned(launch, from, to, pass, &mut board, &mut tickets) }
+            unsafe { sort_tuned(launch, from, to, pass, &mut *board, &mut tickets) }
         })
     })
 }

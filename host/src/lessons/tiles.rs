@@ -1,5 +1,6 @@
 //! The host's part in looking back, which `scan`, `compact` and `sort` share.
 
+use kernels_gpu::board_len;
 use kernels_gpu::scan::tuned;
 
 use super::prelude::*;
@@ -15,8 +16,7 @@ impl<'a> Tiles<'a> {
         let tiles: u32 = blocks_for(len, tile as u32);
         Ok(Self {
             launch: trial.launch(tiles, threads),
-            // The first word counts the tickets.
-            board: poisoned(1 + tiles as usize)?,
+            board: poisoned(board_len(tiles as usize))?,
         })
     }
 

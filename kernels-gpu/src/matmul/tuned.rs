@@ -22,11 +22,9 @@ const ROWS: usize = 16;
 const COLUMNS: usize = 8;
 /// How a block's warps lie.
 const WARPS_DOWN: usize = 2;
-const WARPS_ACROSS: usize = 2;
+const WARPS_ACROSS: usize = 4;
 /// The terms that a step adds to each sum.
 const STEP: usize = 8;
-/// The blocks that share a multiprocessor, so that one can work while another is at its barrier.
-const RESIDENT: usize = 2;
 
 const LANES_DOWN: usize = 4;
 const LANES_ACROSS: usize = 8;
@@ -41,7 +39,7 @@ const _: () = assert!(
 
 /// # Safety
 /// It asks nothing of its caller. A kernel must be `unsafe` to have a `shared!` array.
-#[kernel(block = THREADS, dimensions = 2, launch_bounds(THREADS, RESIDENT))]
+#[kernel(block = THREADS, dimensions = 2, launch_bounds(THREADS, 1))]
 pub unsafe fn matmul_tuned(
     a: &[f32],
     b: &[f32],
@@ -58,20 +56,19 @@ pub unsafe fn matmul_tuned(
 
     let mut sums: [[f32; COLUMNS]; ROWS] = [[0.0; COLUMNS]; ROWS];
     let mut factors: Factors = ([0.0; ROWS], [0.0; COLUMNS]);
-    // SAFETY: nobody reads a tile before the first barrier.
-    unsafe { tiles[0].fill(Share::fetch(a, b, left, top, 0)) };
+    let mut share: Share = Share::fetch(a, b, left, top, 0);
     for step in 0..depth.div_ceil(STEP as u32) {
-        let now: usize = step as usize % 2;
+        let tiles: &Tiles = &tiles[step as usize % 2];
+        // SAFETY: the block last read these two steps ago, before the last barrier.
+        unsafe { tiles.fill(share) };
+        share = Share::fetch(a, b, left, top, (step + 1) * STEP as u32);
         thread::sync_threads();
-        let share: Share = Share::fetch(a, b, left, top, (step + 1) * STEP as u32);
         for k in unrolled(0..STEP) {
             // SAFETY: the block filled these tiles before the barrier.
-            let next: Factors = unsafe { tiles[now].factors(k) };
+            let next: Factors = unsafe { tiles.factors(k) };
             add_products(&mut sums, factors.0, factors.1);
             factors = next;
         }
-        // SAFETY: the block last read these before the barrier.
-        unsafe { tiles[1 - now].fill(share) };
     }
     add_products(&mut sums, factors.0, factors.1);
 

@@ -18,7 +18,7 @@ const ROWS: usize = 16;
 pub(crate) const RESIDENT: u32 = 5;
 pub const TILE: usize = THREADS as usize * ROWS * 4;
 
-/// A block for each tile. `board` is zeros: one for the tickets, and one for each tile.
+/// A block for each tile. `board` is `board_len` zeros.
 #[kernel(T = [u32, f32], block = THREADS, launch_bounds(THREADS, RESIDENT))]
 pub fn scan_tuned<T: Number>(
     values: &[T],
@@ -61,7 +61,7 @@ pub(crate) unsafe fn scan_tile<T: Number>(
     }
 
     let warps: Scanned<T> = scan_warps(carry, warp, warp_totals);
-    let before: T = sum_before(&board[1..], tile, warps.total, warp, answer) + warps.before;
+    let before: T = sum_before(board, tile, warps.total, warp, answer) + warps.before;
     for row in unrolled(0..ROWS) {
         rows[row] = plus(rows[row], before);
     }

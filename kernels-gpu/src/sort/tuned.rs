@@ -20,9 +20,9 @@ use crate::scans::block_scan;
 pub const THREADS: u32 = DIGITS as u32;
 const WARPS: usize = DIGITS / LANES;
 /// The keys that a thread holds.
-const ROWS: usize = 32;
+const ROWS: usize = 36;
 /// The blocks that are to fit a multiprocessor, so that some load while others work.
-const RESIDENT: u32 = 4;
+const RESIDENT: u32 = 3;
 pub const TILE: usize = DIGITS * ROWS;
 
 /// # Safety

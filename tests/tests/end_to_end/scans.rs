@@ -1,13 +1,13 @@
 //! `scan`, `compact` and `sort`: their awkward sizes, looking back, and what their pages claim.
 
+use kernels_gpu::scan::tuned::TILE;
+use kernels_gpu::{board_len, compact, sort};
 use serde_json::{Value, json};
 
 use crate::harness::{DEVICE, Desk, Finished, column, repo};
 use crate::kernels::LANGUAGES;
 use crate::tools::{count, profile};
 
-/// Of each of the three tuned kernels.
-const TILE: usize = 8192;
 const OWN_TOTAL: u32 = 1 << 30;
 const RUNNING_TOTAL: u32 = 1 << 31;
 
@@ -34,8 +34,13 @@ fn every_rung_is_right_at_small_and_ragged_sizes() {
 
 #[test]
 fn the_tuned_kernels_are_right_on_either_side_of_a_tile() {
-    for size in [TILE - 1, TILE, TILE + 1] {
-        Desk::new().assert_all(&format!("scan sort --variant tuned --size {size}"), size);
+    let around = |tile| tile - 1..=tile + 1;
+    for (lesson, tile) in [("scan", TILE), ("sort", sort::tuned::TILE)] {
+        for size in around(tile) {
+            Desk::new().assert_all(&format!("{lesson} --variant tuned --size {size}"), size);
+        }
+    }
+    for size in around(compact::tuned::TILE) {
         Desk::new().results(&format!("compact --variant tuned --size {size}"));
     }
 }
@@ -43,7 +48,7 @@ fn the_tuned_kernels_are_right_on_either_side_of_a_tile() {
 #[test]
 #[cfg_attr(not(feature = "gpu"), ignore = "slow: `.ci/run` asks for it")]
 fn they_are_clean_at_ragged_sizes() {
-    for arguments in ["--size 0", "--size 2053", "--size 16411 --variant tuned"] {
+    for arguments in ["--size 0", "--size 2053", "--size 18443 --variant tuned"] {
         let command = format!("check scan compact sort --json {arguments}");
         let document = Desk::new().exactly(&command).json();
         let rows = document["results"].as_array().unwrap();
@@ -74,13 +79,19 @@ fn a_warp_looks_back_as_far_as_the_nearest_running_total() {
             Some(nearest) if i < nearest => 0,
             _ => OWN_TOTAL,
         };
-        let notes = (0..tile).flat_map(|i| [i + 1, meaning(i)]);
-        let board = [tile, 0].into_iter().chain(notes).chain([0, 0]);
+        // In halves of words.
+        let place = |i: u32| 2 * board_len(i as usize);
+        let mut board = vec![0; place(tile + 1)];
+        board[0] = tile;
+        for i in 0..tile {
+            board[place(i)..][..2].copy_from_slice(&[i + 1, meaning(i)]);
+        }
+        let words = board.len() / 2;
         let desk = Desk::new().with("board", column(board));
-        let arguments = "128 u32[1]=0 u64=0 u32[1]=0 u64=0 u32[]=@board u64=102";
+        let arguments = format!("128 u32[1]=0 u64=0 u32[1]=0 u64=0 u32[]=@board u64={words}");
         let sum: u32 = (finished.unwrap_or(0) + 1..=tile).sum();
-        for buffers in launch(&desk, "scan", "scan_u32_tuned", arguments) {
-            let note = &buffers[2].as_array().unwrap()[202..];
+        for buffers in launch(&desk, "scan", "scan_u32_tuned", &arguments) {
+            let note = &buffers[2].as_array().unwrap()[place(tile)..][..2];
             assert_eq!(note, [sum, RUNNING_TOTAL], "{finished:?}");
         }
     }
@@ -112,7 +123,8 @@ fn each_digit_looks_back_as_far_as_its_own_running_total() {
 
 #[test]
 fn the_tuned_scan_takes_buffers_that_are_not_aligned_for_quads() {
-    let arguments = format!("128 u32[8193]+1=1 u64={TILE} u32[8195]+3=0 u64={TILE} u64[2]=0 u64=2");
+    let board = format!("u64[{0}]=0 u64={0}", board_len(1));
+    let arguments = format!("128 u32[8193]+1=1 u64={TILE} u32[8195]+3=0 u64={TILE} {board}");
     let expected: Vec<usize> = [0; 3].into_iter().chain(1..=TILE).collect();
     for buffers in launch(&Desk::new(), "scan", "scan_u32_tuned", &arguments) {
         assert_eq!(buffers[1], json!(expected));

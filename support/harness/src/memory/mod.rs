@@ -6,4 +6,4 @@ mod poison;
 
 pub use pinned::PinnedBuffer;
 pub use pitched::PitchedBuffer;
-pub use poison::poisoned;
+pub use poison::{poison, poisoned};

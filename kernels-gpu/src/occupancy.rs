@@ -13,6 +13,8 @@ use warpwise_kit::prelude::*;
 /// values before it uses any, and leaves its sum for the host to add. Any grid.
 #[kernel(LOADS = [1, 2, 4, 8, 16])]
 pub fn series<const LOADS: usize>(values: &[f32], degree: u32, sums: PerThread<f32>) {
+    // Knowing this, the compiler need not test before each load whether its value will be used.
+    assert!(degree > 0, "the degree is 0");
     let parts: [&[f32]; LOADS] = equal_parts(values);
     let mut sum: f32 = 0.0;
     for i in grid_stride(parts[0].len()) {

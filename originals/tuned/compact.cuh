@@ -23,7 +23,7 @@ extern "C" __global__ void __launch_bounds__(TUNED_THREADS, RESIDENT)
     unsigned rows[ROWS];
     load_rows(rows, values, len, (size_t)tile * TILE + warp * PART, NOT_KEPT);
 
-    int packed_len = 0;
+    unsigned packed_len = 0;
 #pragma unroll
     for (unsigned value : rows) {
         unsigned votes = __ballot_sync(ALL_LANES, is_kept(value));
@@ -32,10 +32,13 @@ extern "C" __global__ void __launch_bounds__(TUNED_THREADS, RESIDENT)
         packed_len += __popc(votes);
     }
 
-    Scanned<unsigned> warps = scan_warps<TUNED_THREADS, unsigned>(packed_len);
+    Scanned<unsigned> warps = scan_warps<TUNED_THREADS>(packed_len);
     unsigned before = sum_before(board, tile, warps.total) + warps.before;
     // Some lanes sit out the first round, so that the others start where lines of 128 bytes do.
-    for (int i = threadIdx.x % LANES - before % LANES; i < packed_len; i += LANES)
-        if (i >= 0) kept[before + i] = packed[warp][i];
+    unsigned idle = before % LANES;
+    for (unsigned round = 0; round < (idle + packed_len + LANES - 1) / LANES; round++) {
+        unsigned i = round * LANES + threadIdx.x % LANES - idle;
+        if (i < packed_len) kept[before + i] = packed[warp][i];
+    }
     if (tile + 1 == gridDim.x && threadIdx.x + 1 == TUNED_THREADS) *count = before + packed_len;
 }

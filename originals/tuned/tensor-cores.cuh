@@ -13,8 +13,8 @@
 #define SQUARES_DOWN 4
 #define SQUARES_ACROSS 4
 // How a block's warps lie.
-#define WARPS_DOWN 2
-#define WARPS_ACROSS 4
+#define WARPS_DOWN 4
+#define WARPS_ACROSS 2
 // The terms that a step adds to each sum.
 #define STEP 32
 // The steps whose tiles are in shared memory, or on their way there.
@@ -117,9 +117,32 @@ __device__ inline void add_products(Sums &sums, const Factors &factors) {
 #pragma unroll
     for (int i = 0; i < SQUARES_DOWN; i++)
 #pragma unroll
+        for (int turn = 0; turn < 2 * SQUARES_ACROSS; turn++) {
+            // To and fro, as in `matmul`. A square of `b` is for two instructions.
+            int j = i % 2 == 0 ? turn : 2 * SQUARES_ACROSS - 1 - turn;
+            uint2 of_b = ((const uint2 *)factors.of_b)[j];
+            mma_16(sums[i][j], factors.of_a[i], of_b.x, of_b.y);
+        }
+}
+
+// A lane has two neighbouring sums in each half of a square's row. It swaps with the next lane for
+// four in one half, which take one store.
+__device__ inline void store_as_quads(float *product, unsigned width, unsigned height, unsigned left,
+                                      unsigned top, const Sums &sums) {
+    bool is_even = member() % 2 == 0;
+    unsigned x = left + member() % 2 * 8 + member() / 2 * 4, y = top + group();
+#pragma unroll
+    for (int i = 0; i < 2 * SQUARES_DOWN; i++)
+#pragma unroll
         for (int j = 0; j < SQUARES_ACROSS; j++) {
-            mma_16(sums[i][2 * j], factors.of_a[i], factors.of_b[j].x, factors.of_b[j].y);
-            mma_16(sums[i][2 * j + 1], factors.of_a[i], factors.of_b[j].z, factors.of_b[j].w);
+            const float *first = &sums[i / 2][2 * j][i % 2 * 2];
+            const float *second = &sums[i / 2][2 * j + 1][i % 2 * 2];
+            float other[2];
+            for (int k = 0; k < 2; k++)
+                other[k] = __shfl_xor_sync(ALL_LANES, is_even ? second[k] : first[k], 1);
+            set_cells(product, width, height, x + 16 * j, y + 8 * i,
+                      is_even ? make_float4(first[0], first[1], other[0], other[1])
+                              : make_float4(other[0], other[1], second[0], second[1]));
         }
 }
 
@@ -159,8 +182,8 @@ extern "C" __global__ void __launch_bounds__(THREADS, RESIDENT)
         multiply<true>(sums, {a, depth, height}, {b, width, depth});
     else
         multiply<false>(sums, {a, depth, height}, {b, width, depth});
-    store_all(product, width, height, blockIdx.x * WIDTH + left_of_warp(),
-              blockIdx.y * HEIGHT + top_of_warp(), sums);
+    store_as_quads(product, width, height, blockIdx.x * WIDTH + left_of_warp(),
+                   blockIdx.y * HEIGHT + top_of_warp(), sums);
 #else
     __trap();
 #endif

@@ -36,7 +36,7 @@ pub struct Problem {
 impl Problem {
     /// The sums have as many terms as the shorter side of the product has cells, unless `--size` says otherwise.
     pub fn new(lab: &Lab) -> Result<Self> {
-        let usual: Xy = cut_down(lab, (2048, 2048), (256, 256), (256, 128));
+        let usual: Xy = cut_down(lab, (2048, 2048), (256, 256), (256, 256));
         let (width, height): Xy = lab.settings.extent_or(usual.0, usual.1);
         let has_no_sides: bool = lab.settings.width.or(lab.settings.height).is_none();
         let is_cut_down: bool = lab.gpu.is_emulated() && has_no_sides;

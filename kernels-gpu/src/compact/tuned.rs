@@ -51,14 +51,14 @@ pub unsafe fn compact_tuned(
     let before: u32 = sum_before(board, tile, warps.total, warp, answer) + warps.before;
     let ours: &[Slot<u32>] = &kept[before as usize..][..len as usize];
     // Some lanes sit out the first round, so that the others start where lines of 128 bytes do.
-    let mut i: i32 = warp.lane() as i32 - (before % LANES as u32) as i32;
-    while i < len as i32 {
-        if i >= 0 {
+    let idle: u32 = before % LANES as u32;
+    for round in 0..(idle + len).div_ceil(LANES as u32) {
+        let i: u32 = (round * LANES as u32 + warp.lane() as u32).wrapping_sub(idle);
+        if i < len {
             // SAFETY: these cells were filled before the barriers, and the parts' places in `kept` lie
             // end to end.
             unsafe { ours[i as usize].set(packed.get_unchecked(i as usize).get()) };
         }
-        i += LANES as i32;
     }
     if tile + 1 == thread::grid_dim_x() as usize && me() + 1 == THREADS as usize {
         // SAFETY: one thread of the grid gets here.

@@ -37,7 +37,9 @@ pub fn place_of_lane() -> (u32, u32) {
 /// The cell at `(x, y)` and the one to its right, in one register. Beyond the edges they are zeros.
 #[inline(always)]
 pub fn pair_across(matrix: Matrix<Half>, x: u32, y: u32) -> u32 {
-    pair(matrix.get(x, y), matrix.get(x + 1, y))
+    // In this order, NVIDIA's assembler starts more of `tiled`'s loads before its barrier.
+    let right: Option<Half> = matrix.get(x + 1, y);
+    pair(matrix.get(x, y), right)
 }
 
 /// The cell at `(x, y)` and the one below it.

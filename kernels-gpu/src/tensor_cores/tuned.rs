@@ -8,10 +8,11 @@
 use core::array::from_fn;
 use core::mem;
 
+use glam::{Vec2, Vec4};
 use warpwise_kit::prelude::*;
 use warpwise_kit::{Slot, unrolled};
 
-use super::fragments::{Half, store_all};
+use super::fragments::{Half, place_of_lane};
 use super::pipeline::{
     CHUNK, end_batch, mma_16, read_squares, shared_start, start_copy, wait_for_all_but, write_chunk,
 };
@@ -21,8 +22,8 @@ use crate::wide::{Input, Output};
 const DOWN: usize = 4;
 const ACROSS: usize = 4;
 /// How a block's warps lie.
-const WARPS_DOWN: usize = 2;
-const WARPS_ACROSS: usize = 4;
+const WARPS_DOWN: usize = 4;
+const WARPS_ACROSS: usize = 2;
 /// The terms that a step adds to each sum.
 const STEP: usize = 32;
 /// The steps whose tiles are in shared memory, or on their way there.
@@ -53,6 +54,7 @@ pub unsafe fn tensor_tuned(
     product: &[Slot<f32>],
     width: u32,
     height: u32,
+    warp: Warp,
 ) {
     let a: Input<Half> = Input::new(a, depth, height);
     let b: Input<Half> = Input::new(b, width, depth);
@@ -65,7 +67,7 @@ pub unsafe fn tensor_tuned(
             true => multiply::<true>(a, b, left, top),
             false => multiply::<false>(a, b, left, top),
         };
-        store_all(product, left + warp_left, top + warp_top, &sums);
+        store_as_quads(product, left + warp_left, top + warp_top, &sums, warp);
     }
 }
 
@@ -166,15 +168,41 @@ unsafe fn factors(step: u32, k: u32) -> Factors {
 /// All lanes are here.
 #[inline(always)]
 unsafe fn add_products(sums: &mut Sums, (of_a, of_b): Factors) {
+    // A square of `b` is for two instructions.
+    let of_b: [[u32; 2]; 2 * ACROSS] = bytemuck::cast(of_b);
     for i in unrolled(0..DOWN) {
-        for (j, [upper_left, lower_left, upper_right, lower_right]) in
-            unrolled(of_b.into_iter().enumerate())
-        {
+        for j in unrolled(0..2 * ACROSS) {
+            // To and fro, as in `matmul`.
+            let j: usize = if i % 2 == 0 { j } else { 2 * ACROSS - 1 - j };
             // SAFETY: the caller's promise.
-            unsafe {
-                mma_16(&mut sums[i][2 * j], of_a[i], [upper_left, lower_left]);
-                mma_16(&mut sums[i][2 * j + 1], of_a[i], [upper_right, lower_right]);
+            unsafe { mma_16(&mut sums[i][j], of_a[i], of_b[j]) };
+        }
+    }
+}
+
+/// A lane has two neighbouring sums in each half of a square's row. It swaps with the next lane for
+/// four in one half, which take one store.
+///
+/// # Safety
+/// Only this warp reaches those cells, and `left` divides by 4.
+#[inline(always)]
+unsafe fn store_as_quads(product: Output, left: u32, top: u32, sums: &Sums, warp: Warp) {
+    let (group, member): (u32, u32) = place_of_lane();
+    let is_even: bool = member % 2 == 0;
+    let (x, y): (u32, u32) = (left + member % 2 * 8 + member / 2 * 4, top + group);
+    for i in unrolled(0..2 * DOWN) {
+        for j in unrolled(0..ACROSS) {
+            let own = |j: usize| Vec2::from_slice(&sums[i / 2][j][i % 2 * 2..]);
+            let (first, second): (Vec2, Vec2) = (own(2 * j), own(2 * j + 1));
+            let other: Vec2 = warp.shuffle_xor(if is_even { second } else { first }, 1);
+            let quad: Vec4 = if is_even {
+                (first, other)
+            } else {
+                (other, second)
             }
+            .into();
+            // SAFETY: each lane has cells of its own.
+            unsafe { product.set(x + 16 * j as u32, y + 8 * i as u32, quad) };
         }
     }
 }

@@ -63,7 +63,7 @@ fn a_product_that_is_empty_or_too_large_is_refused() {
 
 #[test]
 fn each_rung_of_a_product_saves_what_its_page_says() {
-    let rows = rows("profile", [256, 128, 32]);
+    let rows = rows("profile", [256, 256, 64]);
     for lesson in BOTH.split(' ') {
         for language in ["rust", "c"] {
             let own = |row: &&Value| row["lesson"] == lesson && row["language"] == language;
@@ -81,7 +81,7 @@ fn each_rung_of_a_product_saves_what_its_page_says() {
                 "{lesson} {language}: {read:?}"
             );
             assert!(
-                written[1..].iter().all(|&sectors| sectors == 256 * 128 / 8),
+                written[1..].iter().all(|&sectors| sectors == 256 * 256 / 8),
                 "{written:?}"
             );
             assert!(

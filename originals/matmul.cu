@@ -20,7 +20,8 @@ __device__ float row_times_column(const float *__restrict__ a, const float *__re
                                   unsigned depth, unsigned width, unsigned x, unsigned y) {
     const float *row = a + y * depth, *column = b + x;
     float sum = 0;
-    for (unsigned k = 0; k < depth; k++) sum += row[k] * column[k * width];
+    // An `unsigned` index may wrap, so it would be slower.
+    for (int k = 0; k < (int)depth; k++) sum += row[k] * column[k * (int)width];
     return sum;
 }
 

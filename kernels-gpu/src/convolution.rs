@@ -91,6 +91,8 @@ pub fn convolve_thread_per_output(
     let (width, height): (u32, u32) = output.size();
     let input: Matrix<f32> = Matrix::new(input, width, height);
     let filter: Matrix<f32> = Matrix::new(filter, sides.width, sides.height);
+    // Or else the compiler would test for each row whether it is empty.
+    assert!(sides.width > 0);
     let Some((x, y, output)) = output.own() else {
         return;
     };

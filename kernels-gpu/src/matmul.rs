@@ -13,6 +13,8 @@
 pub mod registers;
 pub mod tuned;
 
+use core::iter::zip;
+
 use warpwise_kit::prelude::*;
 
 /// As wide as a warp.
@@ -36,7 +38,9 @@ pub fn matmul_coalesced(a: &[f32], b: &[f32], depth: u32, product: PerTile<f32, 
 
 /// Row `y` of `a` times column `x` of `b`.
 fn row_times_column(a: Matrix<f32>, b: Matrix<f32>, x: u32, y: u32) -> f32 {
-    (0..a.width()).map(|k: u32| a[(k, y)] * b[(x, k)]).sum()
+    zip(a.row(y), b.column(x))
+        .map(|(a, b): (f32, f32)| a * b)
+        .sum()
 }
 
 #[kernel(block = (TILE, TILE))]

@@ -14,6 +14,8 @@ mod pipeline;
 pub mod tiled;
 pub mod tuned;
 
+use core::iter::zip;
+
 use warpwise_kit::Slot;
 use warpwise_kit::prelude::*;
 
@@ -29,8 +31,8 @@ pub fn tensor_half(a: &[Half], b: &[Half], depth: u32, product: PerTile<f32, TIL
     let a: Matrix<Half> = Matrix::new(a, depth, height);
     let b: Matrix<Half> = Matrix::new(b, width, depth);
     product.along_rows(|x: u32, y: u32, cell: &mut f32| {
-        *cell = (0..depth)
-            .map(|k: u32| a[(k, y)].to_f32() * b[(x, k)].to_f32())
+        *cell = zip(a.row(y), b.column(x))
+            .map(|(a, b): (Half, Half)| a.to_f32() * b.to_f32())
             .sum();
     });
 }

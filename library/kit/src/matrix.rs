@@ -1,7 +1,7 @@
-use core::fmt;
 use core::hint::assert_unchecked;
 use core::marker::PhantomData;
 use core::ops::Index;
+use core::{fmt, iter};
 
 /// So that an index, and a signed coordinate, fit in 32 bits.
 const MOST_CELLS: usize = i32::MAX as usize;
@@ -20,6 +20,8 @@ const MOST_CELLS: usize = i32::MAX as usize;
 /// assert_eq!(matrix.get(3, 0), None);
 /// assert_eq!(matrix.clamped(-1, 9), 4);
 /// assert_eq!(matrix.window(1, 1, 2, 1)[(1, 0)], 6);
+/// assert!(matrix.row(1).eq([4, 5, 6]) && matrix.column(2).eq([3, 6]));
+/// assert!(matrix.window(1, 0, 2, 2).column(0).eq([2, 5]));
 /// ```
 #[derive(Clone, Copy)]
 pub struct Matrix<'a, T> {
@@ -97,6 +99,32 @@ impl<'a, T: Copy> Matrix<'a, T> {
         unsafe { *self.address(x, y) }
     }
 
+    /// The cells of row `y`, from the left.
+    ///
+    /// # Panics
+    /// If there is no such row.
+    #[inline(always)]
+    pub fn row(&self, y: u32) -> impl Iterator<Item = T> + use<'a, T> {
+        assert!(y < self.height, "there is no row {y} among {}", self.height);
+        // SAFETY: the row is inside.
+        unsafe { self.walk(0, y, self.width, 1) }
+    }
+
+    /// The cells of column `x`, from the top. That costs less than an index for each.
+    ///
+    /// # Panics
+    /// If there is no such column.
+    #[inline(always)]
+    pub fn column(&self, x: u32) -> impl Iterator<Item = T> + use<'a, T> {
+        assert!(
+            x < self.width,
+            "there is no column {x} among {}",
+            self.width
+        );
+        // SAFETY: the column is inside.
+        unsafe { self.walk(x, 0, self.height, self.pitch) }
+    }
+
     /// The part of this size whose top left cell is `(x, y)`.
     ///
     /// # Panics
@@ -114,6 +142,30 @@ impl<'a, T: Copy> Matrix<'a, T> {
         );
         // SAFETY: each of its cells is one of ours.
         unsafe { Self::with_pitch(self.address(x, y), width, height, self.pitch) }
+    }
+
+    /// `len` cells from `(x, y)` on, which are `step` cells apart.
+    ///
+    /// # Safety
+    /// They are all inside the matrix.
+    #[inline(always)]
+    unsafe fn walk(
+        &self,
+        x: u32,
+        y: u32,
+        mut len: u32,
+        step: u32,
+    ) -> impl Iterator<Item = T> + use<'a, T> {
+        // SAFETY: the caller's promise.
+        let mut next: *const T = unsafe { self.address(x, y) };
+        iter::from_fn(move || {
+            len = len.checked_sub(1)?;
+            // SAFETY: this is one of those cells, which nobody writes during `'a`.
+            let cell: T = unsafe { *next };
+            // In bytes, the step is one instruction and not two.
+            next = next.wrapping_byte_add(step as usize * size_of::<T>());
+            Some(cell)
+        })
     }
 
     /// Down and then across, so that a loop over `x` works out its row only once.

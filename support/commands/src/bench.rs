@@ -7,7 +7,7 @@ use warpwise_harness::error::bad_input;
 use warpwise_harness::lab::{Course, Lesson, Report, Session, Settings};
 
 use crate::cli::LessonArguments;
-use crate::report::{self, json, speeds, text};
+use crate::report::{self, charts, json, speeds, text};
 use crate::sources::Sources;
 use crate::terminal::{print, print_json, warn};
 use crate::{checkout, plan, run};
@@ -45,9 +45,9 @@ pub fn bench(course: Course, arguments: &LessonArguments) -> Result<bool> {
     for lesson in lessons {
         let mut report = measure(&mut session, lesson, &arguments.settings)?;
         text::warn_of_failure(&report, Sources::Embedded(course.files));
-        for bars in speeds::charts(&report) {
+        for bars in charts::charts(&report) {
             if let Some(chart) = report::time_chart(&setting, &bars) {
-                let name: String = speeds::chart_name(&bars);
+                let name: String = charts::chart_name(&bars);
                 report.files.push(session.folder.save_png(&name, &chart)?);
             }
         }

@@ -55,6 +55,8 @@ kernels! {
     }
     matrix_cell(values, n, _) { Matrix::new(values, 4, 2)[(n, 1)] }
     matrix_size(values, n, _) { Matrix::new(values, n, 2).clamped(1, 1) }
+    matrix_row(values, n, _) { Matrix::new(values, 4, 2).row(n).sum() }
+    matrix_column(values, n, _) { Matrix::new(values, 4, 2).column(n).sum() }
     matrix_window(values, n, _) { Matrix::new(values, 4, 2).window(1, 0, n, 2)[(0, 0)] }
 
     bare_assertion(_, n, _) { assert!(n < 5); n }

@@ -77,6 +77,13 @@ fn read_the_last_filling(cells: Shared<[u32; 64]>) {
 }
 
 #[kernel]
+fn walk_the_last_filling(cells: Shared<[[u32; 8]; 8]>) {
+    let mut cells = cells.reusable();
+    let mut old = sync(sync(cells.reuse()).fill_tile::<8>(|x, _| x)).column(0);
+    _ = sync(cells.reuse()).fill_tile::<8>(|_, _| old.next().unwrap()); //~ more than once at a time
+}
+
+#[kernel]
 fn write_what_all_read(cells: Shared<[u32; 64]>) {
     sync(cells.fill_own(1))[0] = 2; //~ cannot assign
 }

@@ -164,6 +164,8 @@ fn the_kits_checks_tell_their_sizes() {
             5,
             "5 by 2 cells must be from 1 to the 8 that there are, and below 2^31",
         ),
+        ("matrix_row", 2, "there is no row 2 among 2"),
+        ("matrix_column", 4, "there is no column 4 among 4"),
         (
             "matrix_window",
             4,

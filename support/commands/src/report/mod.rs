@@ -1,6 +1,8 @@
 //! What the commands tell: text, JSON and charts.
 
 mod accesses;
+mod cases;
+pub mod charts;
 pub mod costs;
 pub mod diagnostic;
 mod format;

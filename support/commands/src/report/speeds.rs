@@ -1,5 +1,7 @@
-//! `bench`'s reports: as text, as Markdown, and as bars for a chart.
+//! `bench`'s reports, as text and as Markdown.
 
+use super::cases::{cases, twins};
+use super::charts::{chart_name, charts};
 use super::times::Bars;
 use super::{columns, duration, grouped, text};
 use warpwise_harness::files::Language;
@@ -19,27 +21,6 @@ const HEADER: [&str; 8] = [
 ];
 const LEGEND: &str = "Each time is a median, with half its interquartile range. \
     \"× top rung\" is the time in C or the library, over that of the last variant in Rust.";
-
-/// The rows of one case at one size.
-fn cases(report: &Report) -> impl Iterator<Item = &[Row]> {
-    report
-        .rows
-        .chunk_by(|a, b| (&a.case, a.size) == (&b.case, b.size))
-}
-
-/// Each variant that ran: its row in Rust, and its other row.
-fn twins(case: &[Row]) -> impl Iterator<Item = (&Row, [Option<&Row>; 2])> {
-    case.chunk_by(|a, b| a.variant == b.variant)
-        .filter_map(|rows| {
-            let timed = |in_rust: bool| {
-                rows.iter().find(|row| {
-                    (row.language == Language::Rust) == in_rust && row.micros().is_some()
-                })
-            };
-            let pair = [timed(true), timed(false)];
-            Some((pair[0].or(pair[1])?, pair))
-        })
-}
 
 fn ratio(over: Option<&Row>, under: Option<&Row>) -> Option<f64> {
     Some(over?.micros()? / under?.micros()?)
@@ -127,11 +108,6 @@ fn rust_against_c(reports: &[Report]) -> String {
     )
 }
 
-pub fn chart_name(bars: &Bars) -> String {
-    // In a link, `%` would start an escape.
-    format!("bench-{}.png", bars.name.replace(' ', "-").replace('%', ""))
-}
-
 pub fn markdown(reports: &[Report], setting: &str) -> String {
     let mut page = format!(
         "# Measured times\n\nWritten by `warpwise bench`, on {setting}.\n\n{}\n\n{LEGEND}\n",
@@ -155,91 +131,10 @@ pub fn markdown(reports: &[Report], setting: &str) -> String {
     page
 }
 
-/// The first case of the largest size, which is the headline, and each other that compares variants.
-/// If that size leaves out slow rungs, there is also the largest that has them all.
-pub fn charts(report: &Report) -> Vec<Bars> {
-    let largest: Option<usize> = report.rows.iter().map(|row: &Row| row.size).max();
-    let bar = |row: Option<&Row>| Some((row?.language, row?.micros()?));
-    let chart = |(number, case): (usize, &[Row])| Bars {
-        name: match number {
-            0 => report.lesson.to_owned(),
-            _ => format!("{} {}", report.lesson, case[0].case),
-        },
-        title: format!(
-            "{}: {}, size {}",
-            report.lesson,
-            case[0].case,
-            grouped(case[0].size)
-        ),
-        groups: (twins(case))
-            .map(|(row, pair): (&Row, [Option<&Row>; 2])| (row.variant, pair.map(bar)))
-            .collect(),
-    };
-    let fullest: Option<&[Row]> =
-        cases(report).max_by_key(|case: &&[Row]| (twins(case).count(), case[0].size));
-    (cases(report))
-        .filter(|case: &&[Row]| Some(case[0].size) == largest && twins(case).next().is_some())
-        .chain(fullest.filter(|case: &&[Row]| Some(case[0].size) < largest))
-        .enumerate()
-        .filter(|&(number, case): &(usize, &[Row])| number == 0 || twins(case).count() > 1)
-        .map(chart)
-        .collect()
-}
-
 #[cfg(test)]
 mod tests {
-    use warpwise_harness::lab::{Outcome, Verdict};
-
+    use super::super::cases::samples::{report, row};
     use super::*;
-
-    fn row(variant: &'static str, language: Language, micros: f64) -> Row {
-        Row {
-            variant,
-            broken_on_purpose: false,
-            times_copies: variant == "copies",
-            language,
-            case: "even".into(),
-            size: 8,
-            outcome: Outcome::Checked(Verdict::limit()),
-            samples: vec![micros],
-            findings: Vec::new(),
-            notes: Vec::new(),
-            profile: None,
-        }
-    }
-
-    fn report(rows: Vec<Row>) -> Report {
-        Report {
-            lesson: "sum",
-            summary: "",
-            rows,
-            notes: Vec::new(),
-            files: Vec::new(),
-            kernels: Vec::new(),
-            cases: Vec::new(),
-            launches: 0,
-            trace: None,
-            failure: None,
-        }
-    }
-
-    #[test]
-    fn a_rung_that_the_largest_size_leaves_out_still_gets_a_chart() {
-        let at = |case: &str, size, variant| Row {
-            case: case.into(),
-            size,
-            ..row(variant, Language::Rust, 1.0)
-        };
-        let report = report(vec![
-            at("small", 1, "slow"),
-            at("small", 1, "fast"),
-            at("keep 1%", 2, "slow"),
-            at("keep 1%", 2, "fast"),
-            at("large", 3, "fast"),
-        ]);
-        let names: Vec<_> = charts(&report).iter().map(chart_name).collect();
-        assert_eq!(names, ["bench-sum.png", "bench-sum-keep-1.png"]);
-    }
 
     #[test]
     fn times_of_copies_do_not_compare_the_languages() {

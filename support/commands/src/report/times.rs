@@ -9,18 +9,18 @@ const TOP: i32 = 84;
 /// The rest is for the time that follows the longest bar.
 const WIDTH: i32 = Canvas::LEGIBLE_WIDTH - LEFT - 112;
 const BAR: i32 = 16;
-/// A variant's name, and under it its bars.
+/// A variant's name or a case's, and under it its bars.
 const GROUP: i32 = 3 * BAR + 10;
 const MOST_MARKS: usize = 5;
 
 /// A time in microseconds, and whose it is.
-type Bar = Option<(Language, f64)>;
+pub type Bar = Option<(Language, f64)>;
 
 pub struct Bars {
     /// The lesson's, with the case's after it unless this is the headline.
     pub name: String,
     pub title: String,
-    pub groups: Vec<(&'static str, [Bar; 2])>,
+    pub groups: Vec<(String, [Bar; 2])>,
 }
 
 /// On a logarithmic scale, since the rungs of one ladder can differ a thousandfold.

@@ -13,7 +13,7 @@
 pub mod registers;
 pub mod tuned;
 
-use core::iter::zip;
+use core::iter::{Zip, zip};
 
 use warpwise_kit::prelude::*;
 
@@ -38,9 +38,8 @@ pub fn matmul_coalesced(a: &[f32], b: &[f32], depth: u32, product: PerTile<f32, 
 
 /// Row `y` of `a` times column `x` of `b`.
 fn row_times_column(a: Matrix<f32>, b: Matrix<f32>, x: u32, y: u32) -> f32 {
-    zip(a.row(y), b.column(x))
-        .map(|(a, b): (f32, f32)| a * b)
-        .sum()
+    let pairs: Zip<_, _> = zip(a.row(y), b.column(x));
+    pairs.map(|(a, b): (f32, f32)| a * b).sum()
 }
 
 #[kernel(block = (TILE, TILE))]

@@ -176,7 +176,8 @@ fn profile_names_the_costly_line_and_draws_its_waste() {
 /// `BLESS=1` records it.
 #[test]
 fn no_timed_kernel_costs_more_than_when_it_was_timed_or_reaches_more_memory_than_its_twin() {
-    let timed = "vector-add dot reduce pi histogram transpose convolution ray-tracer heat adder";
+    let timed = "vector-add dot reduce pi histogram transpose convolution ray-tracer heat adder \
+        matmul tensor-cores scan compact sort softmax occupancy";
     let mut counts = BTreeMap::new();
     for twins in timed
         .split(' ')

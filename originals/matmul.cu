@@ -20,7 +20,7 @@ __device__ float row_times_column(const float *__restrict__ a, const float *__re
                                   unsigned depth, unsigned width, unsigned x, unsigned y) {
     const float *row = a + y * depth, *column = b + x;
     float sum = 0;
-    // An `unsigned` index may wrap, so it would be slower.
+    // The compiler may assume that an `int` never overflows, so it need only step the address.
     for (int k = 0; k < (int)depth; k++) sum += row[k] * column[k * (int)width];
     return sum;
 }

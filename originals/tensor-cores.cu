@@ -23,7 +23,7 @@ extern "C" __global__ void tensor_half(const __half *__restrict__ a, size_t a_le
     if (x >= width || y >= height) return;
     const __half *row = a + y * depth, *column = b + x;
     float sum = 0;
-    // An `unsigned` index may wrap, so it would be slower.
+    // The compiler may assume that an `int` never overflows, so it need only step the address.
     for (int k = 0; k < (int)depth; k++)
         sum += __half2float(row[k]) * __half2float(column[k * (int)width]);
     product[y * width + x] = sum;

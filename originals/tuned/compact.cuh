@@ -1,5 +1,5 @@
 // One launch that reads each value once. Each warp packs its part of a tile in shared memory. The block
-// finds how many values the tiles before it keep (common/look-back.cuh), and they write whole lines.
+// finds how many values earlier tiles keep (common/look-back.cuh), and the warps write whole lines.
 #pragma once
 
 #include "../common/look-back.cuh"
@@ -14,7 +14,7 @@ enum : unsigned { NOT_KEPT = 0 };
 
 __host__ __device__ inline bool is_kept(unsigned value) { return value % 2 == 1; }
 
-// A block for each tile. `board` is zeros.
+// A block for each tile. `board` is `board_words` zeros.
 extern "C" __global__ void __launch_bounds__(TUNED_THREADS, RESIDENT)
     compact_tuned(const unsigned *__restrict__ values, size_t len, unsigned *kept, size_t kept_len,
                   unsigned *count, Note *board, size_t board_len) {

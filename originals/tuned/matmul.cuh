@@ -34,7 +34,7 @@ __device__ inline void add_products(float (&sums)[DOWN][ACROSS], const float *of
     for (int i = 0; i < DOWN; i++)
 #pragma unroll
         for (int turn = 0; turn < ACROSS; turn++) {
-            // To and fro, so that each product has a factor of the last, which the core still holds.
+            // To and fro, so that each multiplication shares a number with the one before.
             int j = i % 2 == 0 ? turn : ACROSS - 1 - turn;
             sums[i][j] += of_a[i] * of_b[j];
         }

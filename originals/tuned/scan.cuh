@@ -14,7 +14,8 @@ template <typename T> __device__ inline void add_to(Quad<T> &quad, T amount) {
     for (int i = 0; i < 4; i++) quad.parts[i] += amount;
 }
 
-// A block for each tile. `board` is zeros. The lessons that need a scan have a kernel around this too.
+// A block for each tile. `board` is `board_words` zeros. The lessons that need a scan have a kernel
+// around this too.
 template <typename T>
 __device__ inline void scan_tile(const T *values, size_t len, T *sums, size_t sums_len, Note *board) {
     unsigned tile = take_tile(&board[0]);

@@ -125,7 +125,7 @@ __device__ inline void add_products(Sums &sums, const Factors &factors) {
         }
 }
 
-// A lane has two neighbouring sums in each half of a square's row. It swaps with the next lane for
+// A lane has two neighbouring sums in each half of a square's row. It swaps with its neighbour for
 // four in one half, which take one store.
 __device__ inline void store_as_quads(float *product, unsigned width, unsigned height, unsigned left,
                                       unsigned top, const Sums &sums) {

@@ -1,5 +1,5 @@
 //! One launch that reads each value once. Each warp packs its part of a tile in shared memory. The block
-//! finds how many values the tiles before it keep (`look_back.rs`), and they write whole lines of memory.
+//! finds how many values earlier tiles keep (`look_back.rs`), and the warps write whole lines of memory.
 
 use core::sync::atomic::AtomicU64;
 

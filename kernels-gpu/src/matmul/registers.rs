@@ -61,7 +61,7 @@ pub fn add_products<const ROWS: usize, const COLUMNS: usize>(
 ) {
     for i in unrolled(0..ROWS) {
         for j in unrolled(0..COLUMNS) {
-            // To and fro, so that each product has a factor of the last, which the core still holds.
+            // To and fro, so that each multiplication shares a number with the one before.
             let j: usize = if i % 2 == 0 { j } else { COLUMNS - 1 - j };
             sums[i][j] += of_a[i] * of_b[j];
         }

@@ -180,7 +180,7 @@ unsafe fn add_products(sums: &mut Sums, (of_a, of_b): Factors) {
     }
 }
 
-/// A lane has two neighbouring sums in each half of a square's row. It swaps with the next lane for
+/// A lane has two neighbouring sums in each half of a square's row. It swaps with its neighbour for
 /// four in one half, which take one store.
 ///
 /// # Safety

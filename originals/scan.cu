@@ -130,7 +130,7 @@ static bool scan(Rung rung, const void *host_values, void *host_sums) {
     CHECK(cudaMalloc(&sums, N * sizeof(unsigned)));
     CHECK(cudaMalloc(&totals, TILES * sizeof(unsigned)));
     CHECK(cudaMalloc(&ends, TILES * sizeof(unsigned)));
-    CHECK(cudaMalloc(&board, board_words(scan_tiles(N)) * sizeof(Note)));
+    CHECK(cudaMalloc(&board, board_words(blocks_for(N, SCAN_TILE)) * sizeof(Note)));
     CHECK(cudaMemcpy(values, host_values, N * sizeof(unsigned), cudaMemcpyHostToDevice));
     // Or the last rung's answer could pass for this one's.
     CHECK(cudaMemset(sums, 0xff, N * sizeof(unsigned)));
@@ -163,7 +163,7 @@ static bool floats_are_near(void) {
     static float values[N], sums[N];
     for (float &value : values) value = random_unit();
     // A value is rounded once for each tile at most, and fewer than 64 times besides.
-    double exact = 0.0, error = (scan_tiles(N) + 65.0) / (1 << 24);
+    double exact = 0.0, error = (blocks_for(N, SCAN_TILE) + 65.0) / (1 << 24);
     bool ok = scan(FLOATS, values, sums);
     for (int i = 0; i < N; i++) {
         exact += values[i];

@@ -119,7 +119,7 @@ static bool sort(Rung rung, unsigned *keys) {
     CHECK(cudaMalloc(&to, N * sizeof(unsigned)));
     CHECK(cudaMalloc(&counts, COUNTS * sizeof(unsigned)));
     CHECK(cudaMalloc(&ends, COUNTS * sizeof(unsigned)));
-    CHECK(cudaMalloc(&scan_board, board_words(scan_tiles(COUNTS)) * sizeof(Note)));
+    CHECK(cudaMalloc(&scan_board, board_words(blocks_for(COUNTS, SCAN_TILE)) * sizeof(Note)));
     CHECK(cudaMalloc(&board, NOTES * sizeof(unsigned)));
     CHECK(cudaMalloc(&tickets, PASSES * sizeof(Note)));
     CHECK(cudaMemcpy(from, keys, N * sizeof(unsigned), cudaMemcpyHostToDevice));

@@ -2,6 +2,7 @@
 // tile in registers while it finds the sum of the tiles before it (common/look-back.cuh).
 #pragma once
 
+#include "../common/check.cuh"
 #include "../common/look-back.cuh"
 #include "../common/rows.cuh"
 
@@ -40,13 +41,12 @@ __device__ inline void scan_tile(const T *values, size_t len, T *sums, size_t su
     store_quads(rows, sums, sums_len, first);
 }
 
-inline size_t scan_tiles(size_t len) { return (len + SCAN_TILE - 1) / SCAN_TILE; }
-
 // Clears the board, and launches a kernel around `scan_tile`.
 template <typename Kernel, typename T>
 cudaError_t launch_scan(Kernel kernel, const T *values, size_t len, T *sums, Note *board) {
-    size_t words = board_words(scan_tiles(len));
+    unsigned tiles = blocks_for(len, SCAN_TILE);
+    size_t words = board_words(tiles);
     if (cudaError_t error = cudaMemset(board, 0, words * sizeof(Note))) return error;
-    kernel<<<scan_tiles(len), SCAN_THREADS>>>(values, len, sums, len, board, words);
+    kernel<<<tiles, SCAN_THREADS>>>(values, len, sums, len, board, words);
     return cudaGetLastError();
 }

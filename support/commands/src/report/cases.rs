@@ -28,7 +28,7 @@ pub fn twins(case: &[Row]) -> impl Iterator<Item = Twins<'_>> {
 
 #[cfg(test)]
 pub mod samples {
-    use warpwise_harness::lab::{Outcome, Verdict};
+    use warpwise_harness::lab::{Lesson, Outcome, Verdict};
 
     use super::*;
 
@@ -49,17 +49,17 @@ pub mod samples {
     }
 
     pub fn report(rows: Vec<Row>) -> Report {
-        Report {
-            lesson: "sum",
+        let lesson: Lesson = Lesson {
+            name: "sum",
             summary: "",
+            variants: &[],
+            knobs: &[],
+            workloads: &[],
+            run: |_| Ok(()),
+        };
+        Report {
             rows,
-            notes: Vec::new(),
-            files: Vec::new(),
-            kernels: Vec::new(),
-            cases: Vec::new(),
-            launches: 0,
-            trace: None,
-            failure: None,
+            ..Report::new(&lesson)
         }
     }
 }

@@ -11,10 +11,11 @@ pub fn chart_name(bars: &Bars) -> String {
     format!("bench-{}.png", bars.name.replace(' ', "-").replace('%', ""))
 }
 
-/// If no case has two variants, each variant's cases are a chart. Otherwise each chart is one case.
+/// If all cases have one size and none has two variants, each variant's cases are a chart.
+/// Otherwise each chart is one case.
 pub fn charts(report: &Report) -> Vec<Bars> {
-    let is_sweeps: bool = cases(report).all(|case: &[Row]| twins(case).count() < 2)
-        && cases(report).all(|case: &[Row]| case[0].size == report.rows[0].size);
+    let is_sweeps: bool = cases(report)
+        .all(|case: &[Row]| twins(case).count() < 2 && case[0].size == report.rows[0].size);
     if is_sweeps {
         charts_of_variants(report)
     } else {
